@@ -1,0 +1,29 @@
+"""Hydraulic erosion on the GPU, and a course that teaches you to write it.
+
+>>> import erosion
+>>> result = erosion.erode(erosion.valley((64, 64), seed=1), steps=20)
+>>> result.height.shape
+(64, 64)
+"""
+
+from typing import TYPE_CHECKING
+
+from erosion.errors import ErosionError, InputError, OpenGLError
+
+if TYPE_CHECKING:
+    from erosion.library import Result, Rivers, erode, valley
+
+__all__ = ["ErosionError", "InputError", "OpenGLError", "Result", "Rivers", "erode", "valley"]
+
+
+def __getattr__(name: str) -> object:
+    """The library loads on first use, so that the command line can start its worker before numpy."""
+    if name not in __all__:
+        raise AttributeError(f"module 'erosion' has no attribute {name!r}")
+    from erosion import library
+
+    return getattr(library, name)
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

@@ -1,0 +1,3 @@
+from erosion.cli.main import main
+
+raise SystemExit(main())

@@ -1,0 +1,11 @@
+"""Where shaders/, exercises/ and solutions/ are."""
+
+from pathlib import Path
+
+_PACKAGE = Path(__file__).resolve().parent
+
+
+def asset(*parts: str) -> Path:
+    """A wheel carries the three folders in erosion/data; a checkout has them beside the package."""
+    packed = _PACKAGE / "data"
+    return (packed if packed.is_dir() else _PACKAGE.parent).joinpath(*parts)

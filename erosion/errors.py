@@ -1,0 +1,24 @@
+"""Errors that a user can cause. Each message names the cause and the next step."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class ErosionError(Exception):
+    """The command line prints these without a traceback and exits with status 2."""
+
+
+class InputError(ErosionError, ValueError):
+    """A file, an array, a name or a setting cannot be used."""
+
+
+class OpenGLError(ErosionError, RuntimeError):
+    """There is no usable OpenGL, or it ran out of room."""
+
+
+def unknown(kind: str, name: str, known: Iterable[str]) -> InputError:
+    """The error for a mistyped name, with the nearest right one."""
+    names = list(known)
+    nearest = get_close_matches(name.lower(), names, n=1, cutoff=0.5)
+    guess = f" Did you mean {nearest[0]}?" if nearest else ""
+    return InputError(f"There is no {kind} called '{name}'.{guess} Choose from: {', '.join(names)}.")

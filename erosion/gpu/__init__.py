@@ -1,0 +1,1 @@
+"""OpenGL contexts, shader source, passes, and the two engines that run them."""

@@ -1,0 +1,154 @@
+"""Choosing, opening and sharing an OpenGL 4.3 context."""
+
+import ctypes
+import os
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from itertools import count
+from typing import Any, Protocol
+
+import glcontext
+import moderngl
+
+from erosion.errors import OpenGLError
+from erosion.gpu.remedy import no_opengl
+
+_SOFTWARE = ("llvmpipe", "softpipe", "swrast", "basic render")
+_GL_COMPUTE_WORK_GROUP_SIZE = 0x8267
+
+
+class Loader(Protocol):
+    """A native context: entering it makes it current on this thread."""
+
+    def load_opengl_function(self, name: str) -> int: ...
+    def __enter__(self) -> object: ...
+    def __exit__(self, *details: object) -> None: ...
+    def release(self) -> None: ...
+
+
+class Device:
+    """One context. All GL calls happen inside `with device:`, which nests and works on any thread.
+
+    The context is current only inside that block: on X11, opening a window kills a process whose EGL
+    context is still current. GL objects that Python has dropped are freed as the block ends, so never call
+    their `release`.
+    """
+
+    def __init__(self, loader: Loader) -> None:
+        with loader:
+            moderngl.init_context(loader)
+            self.gl = moderngl.get_context()
+            self.renderer = str(self.gl.info["GL_RENDERER"])
+            self.version = str(self.gl.info["GL_VERSION"])
+            self.largest_side = int(self.gl.info["GL_MAX_TEXTURE_SIZE"])
+            address = loader.load_opengl_function("glGetProgramiv")
+        self.gl.gc_mode = "context_gc"
+        self.software = any(name in self.renderer.lower() for name in _SOFTWARE)
+        self._get_program = ctypes.CFUNCTYPE(None, ctypes.c_uint, ctypes.c_uint, ctypes.c_void_p)(address)
+        self._loader = loader
+        self._lock = threading.RLock()
+        self._depth = 0
+        self._process = os.getpid()
+
+    @property
+    def inherited(self) -> bool:
+        """Whether this is a forked copy, in which any GL call would hang."""
+        return os.getpid() != self._process
+
+    def __enter__(self) -> moderngl.Context:
+        if self.inherited:
+            raise OpenGLError(
+                "OpenGL cannot be used in a process forked from one that had opened it. "
+                'Start workers with multiprocessing.get_context("spawn").'
+            )
+        self._lock.acquire()
+        self._depth += 1
+        if self._depth == 1:
+            self._loader.__enter__()
+        return self.gl
+
+    def __exit__(self, *details: object) -> None:
+        try:
+            if self._depth == 1:
+                self.gl.gc()
+                self._loader.__exit__(None, None, None)
+        finally:
+            self._depth -= 1
+            self._lock.release()
+
+    def workgroup(self, shader: moderngl.ComputeShader) -> tuple[int, int, int]:
+        """The shader's local size, for which moderngl has no call."""
+        size = (ctypes.c_int * 3)()
+        self._get_program(shader.glo, _GL_COMPUTE_WORK_GROUP_SIZE, size)
+        return size[0], size[1], size[2]
+
+
+def devices(failures: list[str]) -> Iterator[Device]:
+    """Open each headless device in turn, and note in `failures` why the others would not open."""
+    if sys.platform != "linux":
+        yield from _attempt(glcontext.default_backend(), failures)
+        return
+    egl = glcontext.get_backend_by_name("egl")
+    for index in count():
+        # Naming libEGL twice spares headless machines libGL: EGL hands out every GL function.
+        yield from _attempt(egl, failures, libgl="libEGL.so.1", libegl="libEGL.so.1", device_index=index)
+        if "GLCONTEXT_DEVICE_INDEX" in os.environ or (failures and not _concerns_one_device(failures[-1])):
+            return
+
+
+def _concerns_one_device(failure: str) -> bool:
+    return " failed " in failure and not failure.startswith("eglQueryDevices")
+
+
+def _attempt(create: Callable[..., Any], failures: list[str], **options: object) -> Iterator[Device]:
+    try:
+        with _quiet_driver():
+            device = Device(create(mode="standalone", glversion=430, **options))
+    except Exception as error:  # glcontext raises plain Exceptions.
+        failures.append(str(error))
+        return
+    if device.gl.version_code >= 430:
+        yield device
+    else:
+        failures.append(f"eglCreateContext failed (only OpenGL {device.version})")
+
+
+@contextmanager
+def _quiet_driver() -> Iterator[None]:
+    """Mesa prints a warning for each device that it cannot open, unless the user asks otherwise."""
+    with ExitStack() as stack:
+        if "EGL_LOG_LEVEL" not in os.environ:
+            os.environ["EGL_LOG_LEVEL"] = "fatal"
+            stack.callback(os.environ.pop, "EGL_LOG_LEVEL")
+        yield
+
+
+def choose() -> Device:
+    """The first renderer named by EROSION_RENDERER or, without it, hardware before software."""
+    wanted = os.environ.get("EROSION_RENDERER", "").strip()
+    failures: list[str] = []
+    passed_over = []
+    for device in devices(failures):
+        if wanted.lower() in device.renderer.lower() and (wanted or not device.software):
+            return device
+        passed_over.append(device)
+    if not passed_over:
+        raise OpenGLError(no_opengl(failures[0]))
+    if wanted:
+        names = "; ".join(device.renderer for device in passed_over)
+        raise OpenGLError(f"No renderer matches EROSION_RENDERER={wanted}. Unset it, or name one of: {names}.")
+    return passed_over[0]
+
+
+_shared: list[Device] = []
+_opening = threading.Lock()
+
+
+def headless() -> Device:
+    """This process's headless device, opened on first use."""
+    with _opening:
+        if not _shared:
+            _shared.append(choose())
+    return _shared[0]

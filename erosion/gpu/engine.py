@@ -1,0 +1,67 @@
+"""What a model's schedule runs on, and the numpy engine that every other is held to."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+
+from erosion.gpu.passes import R32F, Array, Format, Pass, Shape, shape_of
+
+
+class Field(Protocol):
+    """A 2-D array, [row, column], wherever the engine keeps it. It never changes once made."""
+
+    @property
+    def shape(self) -> Shape: ...
+
+    def read(self) -> Array: ...
+
+    def window(self, x: int, y: int, reach: int) -> Array:
+        """The square of cells within `reach` of (x, y), with edges wrapped, without reading the rest."""
+
+
+class Engine(Protocol):
+    @property
+    def swapped(self) -> Collection[str]:
+        """The passes that run a learner's shader in place of ours."""
+
+    def field(self, values: Array, kind: Format = R32F) -> Field: ...
+
+    def run(self, step: Pass, fields: Mapping[str, Field], parameters: Mapping[str, float]) -> dict[str, Field]:
+        """Run a pass on the fields and parameters that it names, and return its outputs by name."""
+
+    def wait(self) -> None:
+        """Return once every pass so far has finished."""
+
+
+@dataclass(frozen=True)
+class ArrayField:
+    values: Array
+
+    @property
+    def shape(self) -> Shape:
+        return shape_of(self.values)
+
+    def read(self) -> Array:
+        return self.values.copy()
+
+    def window(self, x: int, y: int, reach: int) -> Array:
+        offsets = np.arange(-reach, reach + 1)
+        return self.values.take(y + offsets, 0, mode="wrap").take(x + offsets, 1, mode="wrap")
+
+
+class NumpyEngine:
+    """Runs each pass's reference, in float64."""
+
+    swapped: Collection[str] = ()
+
+    def field(self, values: Array, kind: Format = R32F) -> Field:
+        return ArrayField(kind.exact(values).copy())
+
+    def run(self, step: Pass, fields: Mapping[str, Field], parameters: Mapping[str, float]) -> dict[str, Field]:
+        outputs = step.reference({name: fields[name].read() for name in step.inputs}, parameters)
+        return {name: ArrayField(values) for name, values in outputs.items()}
+
+    def wait(self) -> None:
+        """Numpy has always finished."""

@@ -1,0 +1,104 @@
+"""Passes: one shader and one numpy function that share their names.
+
+The numpy function's signature is the one declaration of the interface:
+
+    @gather("shaders/passes/blur.glsl")
+    def blur(height: Real, *, radius: int) -> Annotated[Real, "next_height"]: ...
+
+Positional arguments are the images read, keyword-only ones the uniforms, and the return annotation names
+the image written, or a tuple of them.
+"""
+
+import inspect
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any, get_args, get_origin
+
+import numpy as np
+from numpy.typing import NDArray
+
+from erosion.assets import asset
+
+Array = NDArray[Any]
+Shape = tuple[int, int]
+"""Rows, then columns."""
+
+
+@dataclass(frozen=True)
+class Format:
+    """How a field's cells are stored in a texture."""
+
+    layout: str
+    image: str
+    channels: int
+    dtype: str
+
+    def exact(self, values: Array) -> Array:
+        """As references take it: float64, while integers stay integers."""
+        return values.astype("f8" if self.dtype == "f4" else self.dtype, copy=False)
+
+    def dimensions(self, shape: Shape) -> tuple[int, ...]:
+        return shape if self.channels == 1 else (*shape, self.channels)
+
+
+R32F = Format("r32f", "image2D", 1, "f4")
+RGBA32F = Format("rgba32f", "image2D", 4, "f4")
+R32I = Format("r32i", "iimage2D", 1, "i4")
+
+Real = Annotated[Array, R32F]
+Real4 = Annotated[Array, RGBA32F]
+Whole = Annotated[Array, R32I]
+
+
+@dataclass(frozen=True, eq=False)
+class Pass:
+    name: str
+    shader: Path
+    law: Callable[..., Any]
+    inputs: Mapping[str, Format]
+    outputs: Mapping[str, Format]
+    uniforms: Mapping[str, type]
+    resize: Callable[[Shape], Shape] | None
+
+    def output_shape(self, first_input: Shape) -> Shape:
+        return self.resize(first_input) if self.resize else first_input
+
+    def reference(self, fields: Mapping[str, Array], parameters: Mapping[str, float]) -> dict[str, Array]:
+        """Apply the law to the fields and parameters that it names."""
+        images = [kind.exact(fields[name]) for name, kind in self.inputs.items()]
+        result = self.law(*images, **{name: parameters[name] for name in self.uniforms})
+        return dict(zip(self.outputs, result if isinstance(result, tuple) else [result], strict=True))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A pass travels to the worker by name."""
+        return _import_pass, (self.law.__module__, self.law.__name__)
+
+
+def _import_pass(module: str, name: str) -> object:
+    return getattr(__import__(module, fromlist=[name]), name)
+
+
+def gather(shader: str, resize: Callable[[Shape], Shape] | None = None) -> Callable[[Callable[..., Any]], Pass]:
+    """Declare a pass. `resize` gives the outputs' shape from the first input's, where they differ."""
+
+    def declare(law: Callable[..., Any]) -> Pass:
+        signature = inspect.signature(law)
+        returned = signature.return_annotation
+        outputs = get_args(returned) if get_origin(returned) is tuple else [returned]
+        arguments = signature.parameters.values()
+        return Pass(
+            name=law.__name__,
+            shader=asset(shader),
+            law=law,
+            inputs={a.name: get_args(a.annotation)[1] for a in arguments if a.kind is not a.KEYWORD_ONLY},
+            outputs={name: kind for _, kind, name in map(get_args, outputs)},
+            uniforms={a.name: a.annotation for a in arguments if a.kind is a.KEYWORD_ONLY},
+            resize=resize,
+        )
+
+    return declare
+
+
+def shape_of(values: Array) -> Shape:
+    return np.shape(values)[0], np.shape(values)[1]

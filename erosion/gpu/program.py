@@ -1,0 +1,44 @@
+"""A compiled compute shader whose images and uniforms are bound by name."""
+
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+
+import moderngl
+
+from erosion.gpu import log
+from erosion.gpu.device import Device
+from erosion.gpu.passes import Shape
+from erosion.gpu.source import ShaderError, Source, load
+
+
+class Program:
+    def __init__(self, device: Device, source: Source) -> None:
+        self.device = device
+        with device as gl:
+            try:
+                self.shader = gl.compute_shader(source.text)
+            except moderngl.Error as error:
+                raise ShaderError(*log.problems(str(error), source)) from None
+            self.workgroup = device.workgroup(self.shader)
+        # The driver drops whatever a shader declares and never uses.
+        self.uniforms = {n: m for n in self.shader if isinstance(m := self.shader[n], moderngl.Uniform)}
+
+    def dispatch(self, shape: Shape, images: Mapping[str, moderngl.Texture], values: Mapping[str, object]) -> None:
+        """Run at least one thread for each cell of `shape`, then a barrier."""
+        with self.device as gl:
+            for unit, (name, texture) in enumerate(images.items()):
+                if name in self.uniforms:
+                    self.uniforms[name].value = unit
+                    texture.bind_to_image(unit)
+            for name, value in values.items():
+                if name in self.uniforms:
+                    self.uniforms[name].value = value
+            self.shader.run(-(-shape[1] // self.workgroup[0]), -(-shape[0] // self.workgroup[1]))
+            gl.memory_barrier()
+
+
+@cache
+def supplied(device: Device, shader: Path) -> Program:
+    """One of our own shaders, compiled once for each device."""
+    return Program(device, load(shader))

@@ -1,0 +1,118 @@
+"""GLSL source with its includes expanded, and the map back to the files that people edit."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from erosion.assets import asset
+from erosion.errors import ErosionError
+
+MAX_CHARACTERS = 200_000
+
+_COMMENT = re.compile(r"//(?:\\\n|[^\n])*|/\*.*?(?:\*/|\Z)", re.DOTALL)
+_INCLUDE = re.compile(r'\s*#\s*include\s*["<]([^">]+)[">]\s*$')
+# Editors need the extension to follow includes, but drivers lack it. #line would upset the line map.
+_NOT_FOR_DRIVERS = re.compile(r"\s*#\s*(line\b|extension\s+GL_GOOGLE_include_directive)")
+
+
+@dataclass(frozen=True)
+class Place:
+    """A line of a file, as its author sees it."""
+
+    file: str
+    line: int
+    text: str
+
+
+@dataclass(frozen=True)
+class Problem:
+    message: str
+    place: Place | None = None
+
+
+class ShaderError(ErosionError):
+    """A shader cannot be built. The problems come first error first."""
+
+    def __init__(self, *problems: Problem) -> None:
+        super().__init__(*problems)
+        self.problems = problems
+
+    def __str__(self) -> str:
+        first = self.problems[0]
+        return f"{first.place.file}:{first.place.line}: {first.message}" if first.place else first.message
+
+
+@dataclass(frozen=True)
+class Source:
+    """Text for the driver, free of comments and includes. Its line n came from `places[n - 1]`."""
+
+    text: str
+    places: tuple[Place, ...]
+
+    def place(self, line: int) -> Place:
+        return self.places[min(max(line, 1), len(self.places)) - 1]
+
+    def error(self, line: int, message: str) -> ShaderError:
+        return ShaderError(Problem(message, self.place(line)))
+
+
+def read_text(path: Path) -> str:
+    """A file's text, or enough of it to show that it is too long."""
+    with path.open(encoding="utf-8-sig", errors="replace") as file:
+        return file.read(MAX_CHARACTERS + 1)
+
+
+def load(path: Path, text: str | None = None, folders: Sequence[Path] = ()) -> Source:
+    """Expand the shader at `path`, or `text` as if it were there.
+
+    An include is looked for beside the file that names it, then in `folders`, then among ours.
+    """
+    search = (*folders, asset("shaders", "include"))
+    lines, places, size = [], [], 0
+    for line, place in _expand(path, read_text(path) if text is None else text, search, ()):
+        lines.append(line)
+        places.append(place)
+        size += len(place.text) + 1
+        if size > MAX_CHARACTERS:
+            message = f"A shader and its includes may hold {MAX_CHARACTERS:,} characters. Shorten this one."
+            raise ShaderError(Problem(message, Place(place.file, place.line, place.text[:80])))
+    return Source("\n".join(lines) + "\n", tuple(places))
+
+
+def _expand(
+    path: Path, text: str, search: Sequence[Path], parents: tuple[Path, ...]
+) -> Iterator[tuple[str, Place]]:
+    parents = (*parents, path.resolve())
+    written = text.split("\n")
+    for number, line in enumerate(_without_comments(path, text).split("\n"), 1):
+        place = Place(str(path), number, written[number - 1])
+        if include := _INCLUDE.match(line):
+            found = _find(include[1], (path.parent, *search), place)
+            if found.resolve() in parents:
+                raise ShaderError(Problem(f"{include[1]} ends up including itself. Remove this line.", place))
+            yield "", place
+            yield from _expand(found, read_text(found), search, parents)
+        else:
+            yield "" if _NOT_FOR_DRIVERS.match(line) else line, place
+
+
+def _without_comments(path: Path, text: str) -> str:
+    def blank(comment: re.Match[str]) -> str:
+        if comment[0].startswith("/*") and not comment[0][2:].endswith("*/"):
+            number = text.count("\n", 0, comment.start()) + 1
+            place = Place(str(path), number, text.split("\n")[number - 1])
+            raise ShaderError(Problem("This comment never ends. Close it with */.", place))
+        # A comment counts as one space, so a #define carries on past the line ends within it.
+        in_directive = text[text.rfind("\n", 0, comment.start()) + 1 :].lstrip(" \t").startswith("#define")
+        return " " + ("\\\n" if in_directive else "\n") * comment[0].count("\n")
+
+    return _COMMENT.sub(blank, text)
+
+
+def _find(name: str, folders: Sequence[Path], place: Place) -> Path:
+    for folder in folders:
+        if "\0" not in name and len(name) < 200 and (folder / name).is_file():
+            return folder / name
+    ours = ", ".join(sorted(path.name for path in folders[-1].glob("*.glsl")))
+    raise ShaderError(Problem(f"There is no {name} to include. Put it beside this file, or use: {ours}.", place))

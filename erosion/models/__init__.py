@@ -1,0 +1,1 @@
+"""One model a chapter: its laws in numpy, its schedule and its ledger."""

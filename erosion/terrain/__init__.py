@@ -1,0 +1,1 @@
+"""Height maps: generating, reading, writing, and scaling them for a simulation."""

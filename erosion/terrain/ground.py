@@ -1,0 +1,160 @@
+"""The user's heights as a simulation wants them, and the way back to the user's units."""
+
+import math
+from dataclasses import dataclass
+from numbers import Real
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from erosion.errors import InputError, unknown
+from erosion.gpu.passes import Array, Shape, shape_of
+from erosion.terrain.limits import check_size
+
+MEAN_SLOPE = 0.06
+"""Height units a cell. The river law's constants suit 0.03 to 0.08."""
+
+MAX_HEIGHT = 1e30
+MAX_SCALED = 1e12
+"""Heights are squared in float32, which ends at 3e38."""
+
+EDGES = ("open", "wrap")
+
+
+@dataclass(frozen=True)
+class World:
+    """Where a model runs. Cells that are NaN or masked hold no data."""
+
+    heights: ArrayLike
+    edges: str = "open"
+    sea_level: float | None = None
+    scale: float | None = None
+
+
+def as_grid(values: ArrayLike, what: str) -> Array:
+    """`values` as a 2-D array of real numbers, masked if it came so."""
+    try:
+        grid = np.asanyarray(values) if np.ma.isMaskedArray(values) else np.asarray(values)
+    except ValueError:
+        raise InputError(f"{what} has rows of unequal length. Give a 2-D array.") from None
+    if grid.dtype.kind not in "fiu":
+        raise InputError(f"{what} holds {grid.dtype.name} values, not real numbers. Give a 2-D array of numbers.")
+    if grid.ndim != 2:
+        raise InputError(f"{what} has shape {grid.shape}. Give a 2-D array, [row, column].")
+    check_size(*shape_of(grid), what)
+    return grid
+
+
+def finite_number(value: object, name: str) -> float:
+    if not isinstance(value, Real) or not math.isfinite(value):
+        raise InputError(f"{name} is {value!r}. Give a finite number.")
+    return float(value)
+
+
+class Ground:
+    """Scaled to the mean slope that the law assumes, and centred on zero, where float32 is finest."""
+
+    def __init__(self, world: World) -> None:
+        if world.edges not in EDGES:
+            raise unknown("kind of edge", str(world.edges), EDGES)
+        self.original = as_grid(world.heights, "The terrain").copy()
+        self.shape: Shape = shape_of(self.original)
+        heights = np.ma.getdata(self.original).astype("f8")
+        self.void: Array = np.ma.getmaskarray(self.original) | np.isnan(heights)
+        heights[self.void] = np.nan
+        _check_heights(heights, self.void)
+        self.volume = float(np.sum(heights, where=~self.void))
+
+        self.sea = np.zeros(self.shape, bool)
+        if world.sea_level is not None:
+            self.sea = heights < finite_number(world.sea_level, "The sea level")
+            if (self.sea | self.void).all():
+                raise InputError(
+                    f"Every cell is below the sea level of {world.sea_level:g}: the highest is "
+                    f"{np.nanmax(heights):g}. Lower the sea level."
+                )
+            # A river falls to the sea's surface, not to its bed.
+            heights[self.sea] = world.sea_level
+        self.outlet = self.void | self.sea
+        self.scale = _scale(world.scale, heights, ~self.outlet)
+        if world.edges == "open":
+            self.outlet[[0, -1], :] = self.outlet[:, [0, -1]] = True
+
+        low, high = np.nanmin(heights), np.nanmax(heights)
+        self.relief = float(high - low) * self.scale
+        if self.relief > MAX_SCALED:
+            raise InputError(f"At this scale the relief is {self.relief:g}, too much for float32. Lower scale.")
+        heights -= (low + high) / 2
+        heights *= self.scale
+        self.start: Array = _voids_filled(heights.astype("f4"), self.void)
+
+    def heights(self, now: Array) -> Array:
+        """Simulated heights in the user's units. What has not changed comes back as it came."""
+        change = self.depths(np.subtract(now, self.start, dtype="f8"))
+        np.add(np.ma.getdata(change), np.ma.getdata(self.original), out=np.ma.getdata(change))
+        return change
+
+    def depths(self, values: Array) -> Array:
+        """Simulated depths in the user's units."""
+        depths: Array = np.divide(values, self.scale, dtype="f8")
+        depths[self.void] = 0
+        if isinstance(self.original, np.ma.MaskedArray):
+            return np.ma.MaskedArray(depths, np.ma.getmaskarray(self.original).copy())
+        return depths
+
+    def scaled_depths(self, values: ArrayLike | None, name: str) -> Array:
+        """The user's starting water or sediment, a number or a grid, in the simulation's units."""
+        if values is None:
+            return np.zeros(self.shape, "f4")
+        if isinstance(values, Real):
+            values = np.full(self.shape, values)
+        grid = as_grid(values, name)
+        if grid.shape != self.shape:
+            raise InputError(f"{name} has shape {grid.shape} and the terrain {self.shape}. Make them the same.")
+        depths = np.where(self.void, 0, np.ma.filled(grid, 0).astype("f8")) * self.scale
+        if not ((depths >= 0) & (depths < MAX_SCALED)).all():
+            raise InputError(f"{name} holds negative, infinite or NaN values. Give depths of zero or more.")
+        return depths
+
+
+def _check_heights(heights: Array, void: Array) -> None:
+    if void.all():
+        raise InputError("The terrain has no valid cell: every one is NaN or no-data. Check the source.")
+    wild = np.abs(heights) > MAX_HEIGHT
+    if wild.any():
+        row, column = np.unravel_index(wild.argmax(), wild.shape)
+        raise InputError(
+            f"The terrain has infinite or absurd heights in {wild.sum():,} of its cells, the first "
+            f"({heights[row, column]:g}) at row {row}, column {column}. If they mean no data, make them NaN."
+        )
+
+
+def _scale(given: float | None, heights: Array, land: Array) -> float:
+    if given is not None:
+        if finite_number(given, "scale") <= 0:
+            raise InputError(f"scale is {given:g}. Give a number above 0, or leave it out.")
+        return float(given)
+    slope = _mean_slope(np.where(land, heights, np.nan))
+    return MEAN_SLOPE / slope if slope > 1 / MAX_HEIGHT else 1.0
+
+
+def _mean_slope(land: Array) -> float:
+    """Over the cells with land to the east or south. A difference that is missing counts as zero."""
+    total, cells = 0.0, 0
+    for top in range(0, len(land), 256):  # In bands, to keep the temporaries small.
+        band = land[top : top + 257]
+        east = np.diff(band, axis=1, append=np.nan)[:256]
+        south = np.diff(band, axis=0, append=np.nan)[:256]
+        squares = np.fmax(east * east, 0) + np.fmax(south * south, 0)
+        total += float(np.sqrt(squares).sum())
+        cells += int(np.count_nonzero(~(np.isnan(east) & np.isnan(south))))
+    return total / max(cells, 1)
+
+
+def _voids_filled(heights: Array, void: Array) -> Array:
+    """A void takes its lowest valid neighbour's height. Land never sees the voids that have none."""
+    if void.any():
+        padded = np.pad(heights, 1, constant_values=np.nan)
+        beside = np.fmin(np.fmin(padded[1:-1, 2:], padded[1:-1, :-2]), np.fmin(padded[2:, 1:-1], padded[:-2, 1:-1]))
+        heights[void] = np.nan_to_num(beside[void], nan=np.nanmin(heights))
+    return heights

@@ -1,0 +1,18 @@
+"""Changing a field's resolution."""
+
+import numpy as np
+from PIL import Image
+
+from erosion.gpu.passes import Array, Shape
+
+
+def resized(values: Array, shape: Shape) -> Array:
+    """The same area on a grid of `shape`, in float32: smooth when enlarged, averaged when reduced."""
+    image = Image.fromarray(np.asarray(values, "f4"))
+    return np.array(image.resize(shape[::-1], Image.Resampling.BICUBIC))
+
+
+def fitted(shape: Shape, longest: int) -> Shape:
+    """`shape`, scaled so that its longer side is `longest`."""
+    ratio = longest / max(shape)
+    return max(1, round(shape[0] * ratio)), max(1, round(shape[1] * ratio))

@@ -1,0 +1,32 @@
+// Drain: empties the outlets after a step. With no water an outlet cuts nothing, so its ground stays put.
+#version 430
+#extension GL_GOOGLE_include_directive : enable
+#include "grid.glsl"
+
+layout(local_size_x = 16, local_size_y = 16) in;
+
+layout(r32f) uniform readonly image2D water;
+layout(r32f) uniform readonly image2D sediment;
+layout(r32f) uniform readonly image2D outlet;
+layout(rgba32f) uniform readonly image2D gone;
+layout(r32f) uniform writeonly image2D next_water;
+layout(r32f) uniform writeonly image2D next_sediment;
+layout(rgba32f) uniform writeonly image2D next_gone;
+
+void main() {
+    ivec2 cell = ivec2(gl_GlobalInvocationID.xy);
+    if (outside(cell, imageSize(water))) return;
+
+    vec2 load = vec2(imageLoad(water, cell).r, imageLoad(sediment, cell).r);
+    vec2 leaving = load * imageLoad(outlet, cell).r;
+
+    // A running float32 total drifts, so zw keeps what rounding took from xy (Kahan summation).
+    vec4 tally = imageLoad(gone, cell);
+    precise vec2 owed = leaving + tally.zw;
+    precise vec2 total = tally.xy + owed;
+    precise vec2 lost = owed - (total - tally.xy);
+
+    imageStore(next_water, cell, vec4(load.x - leaving.x));
+    imageStore(next_sediment, cell, vec4(load.y - leaving.y));
+    imageStore(next_gone, cell, vec4(total, lost));
+}
