@@ -1,0 +1,66 @@
+"""A learner's files, read at one moment, so that a save during a check cannot change what is judged."""
+
+import hashlib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from erosion.course.task import Task
+from erosion.errors import InputError
+from erosion.gpu.source import ShaderError, Source, load, read_text
+
+
+@dataclass(frozen=True)
+class AnswerFile:
+    path: Path
+    text: str
+    loaded: Source | ShaderError | None
+    """A shader with its includes. None for Python."""
+
+    @classmethod
+    def of(cls, path: Path, text: str, includes: Sequence[Path] = (), shader: bool = True) -> "AnswerFile":
+        try:
+            return cls(path, text, load(path, text, includes) if shader else None)
+        except ShaderError as error:
+            return cls(path, text, error)
+
+    def source(self) -> Source:
+        if isinstance(self.loaded, ShaderError):
+            raise ShaderError(*self.loaded.problems)
+        assert self.loaded
+        return self.loaded
+
+
+@dataclass(frozen=True)
+class Answer:
+    task: Task
+    files: Mapping[str, AnswerFile]
+
+    @property
+    def digest(self) -> str:
+        """Changes when any file does, or anything that one includes."""
+        texts = [(f.text, f.loaded.text if isinstance(f.loaded, Source) else "") for f in self.files.values()]
+        return hashlib.sha256(ascii(texts).encode()).hexdigest()
+
+    @property
+    def untouched(self) -> bool:
+        return all(file.text.split() == read_text(self.task.stub(name)).split() for name, file in self.files.items())
+
+
+def read_answer(task: Task, where: Path, includes: Sequence[Path] = ()) -> Answer:
+    """`where` is the folder that holds the task's files, or the file itself if there is only one."""
+    whole_folder = where.is_dir()
+    if not whole_folder and len(task.files) > 1:
+        raise InputError(f"{task.id} has several files ({', '.join(task.files)}). Name the folder that holds them.")
+    files = {}
+    for name in task.files:
+        path = where / name if whole_folder else where
+        try:
+            files[name] = AnswerFile.of(path, read_text(path), includes, shader=not task.loop)
+        except FileNotFoundError:
+            raise InputError(f"There is no file {path}. Check the name; in a workspace, `erosion init` restores it.") from None
+    return Answer(task, files)
+
+
+def solution(task: Task) -> Answer:
+    return read_answer(task, task.solution_folder)

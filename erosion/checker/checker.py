@@ -1,0 +1,65 @@
+"""Checking a task: the way in for everything above the checker."""
+
+from collections.abc import Callable
+
+from erosion.checker.answer import Answer, solution
+from erosion.checker.shaders import Options, PassJudge, rejected
+from erosion.checker.verdict import Check, Verdict
+from erosion.checker.worker import Worker, WorkerLostError
+from erosion.course.task import Finale, Task
+from erosion.gpu.passes import Pass
+from erosion.gpu.source import ShaderError
+
+
+class Checker:
+    def __init__(self, worker: Worker, options: Options) -> None:
+        self.worker, self.options = worker, options
+        self._judges: dict[Pass, PassJudge] = {}
+        self._passed: dict[Task, str] = {}
+
+    def check(self, answer: Answer, earlier: Callable[[Task], Answer] = solution) -> Verdict:
+        """`earlier` gives the answers to the tasks that a finale uses."""
+        task = answer.task
+        verdict = Verdict(task.id, untouched=answer.untouched)
+        try:
+            for step in task.passes:
+                self._judge(task, step).judge(answer.files[step.shader.name], verdict)
+            if task.loop:
+                from erosion.checker.host import judge_loop
+
+                judge_loop(self.worker, task, task.loop, answer.files[task.loop.file], self.options.seed, verdict)
+            if task.finale and verdict.passed:
+                self._finale(task.finale, answer, [earlier(used) for used in task.finale.uses], verdict)
+        except WorkerLostError as error:
+            verdict.checks.append(Check("finishes", False, str(error)))
+        self._passed[task] = answer.digest if verdict.passed else ""
+        self.worker.rest()
+        return verdict
+
+    def prepare(self, task: Task) -> None:
+        """Do now what the first diagnosis would otherwise wait for."""
+        for step in task.passes:
+            _ = self._judge(task, step).diagnostician
+
+    def _judge(self, task: Task, step: Pass) -> PassJudge:
+        if step not in self._judges:
+            self._judges[step] = PassJudge(self.worker, task, step, self.options)
+        return self._judges[step]
+
+    def _finale(self, finale: Finale, own: Answer, used: list[Answer], verdict: Verdict) -> None:
+        from erosion.checker.finale import judge_finale
+
+        failing = [a.task.id for a in used if self._passed.get(a.task) != a.digest and not self.check(a).passed]
+        name = "its earlier tasks pass"
+        if failing:
+            message = (
+                f"Your {', '.join(own.files)} is right, but the run uses your earlier answers too, and the fault is in "
+                f"{', '.join(failing)}. See `erosion check {failing[0]}`."
+            )
+            verdict.checks.append(Check(name, False, message))
+            return
+        verdict.checks.append(Check(name, True))
+        try:
+            judge_finale(self.worker, finale, [*used, own], self.options.seed, verdict)
+        except ShaderError as error:
+            verdict.checks += rejected(error)[-1:]

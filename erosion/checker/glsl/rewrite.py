@@ -1,0 +1,236 @@
+"""Rewrites a learner's shader to call the functions in shaders/checker/trace.glsl."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+from enum import IntEnum
+
+from erosion.assets import asset
+from erosion.checker.glsl.syntax import Shader, Variable
+from erosion.checker.glsl.tokens import closing, parts, until
+from erosion.gpu.passes import Pass
+from erosion.gpu.source import Place, Source, load
+
+LOOP_BUDGET = 20_000
+"""Turns a thread, over all of its loops. Mesa 22 silently ends loops at 65,535, so this must be less."""
+MAX_PRINTS = 40
+SPOIL_NONE, SPOIL_ALL = -1, -2
+
+_FLOATS = re.compile(r"float|vec[234]")
+_PLAIN = re.compile(r"bool|int|uint|float|double|[biud]?vec[234]")
+_ASSIGNMENTS = ("=", "+=", "-=", "/=")
+
+
+class Level(IntEnum):
+    GUARD = 0
+    """Only make it safe to run: end runaway loops, and keep subscripts in range."""
+    TRACE = 1
+    """Also record what each thread loads and stores."""
+    EXPLAIN = 2
+    """Also record the line on which each thread first made a NaN or an infinity."""
+
+
+class Kind(IntEnum):
+    INDEX = 1
+    READS_OUTPUT = 2
+    LOADS_OUTSIDE = 3
+    WRITES_INPUT = 4
+    SCATTERS = 5
+    STORES_OUTSIDE = 6
+    WRITES_TWICE = 7
+
+
+@dataclass(frozen=True)
+class Rewritten:
+    source: Source
+    unset: list[tuple[str, Place]]
+    """The variables that are declared with no value, as traced_unset numbers them."""
+    prints: list[tuple[str, Place]]
+    """Each print's argument as written."""
+
+
+def image_order(step: Pass) -> list[str]:
+    return [*step.outputs, *step.inputs]
+
+
+def rewrite(shader: Shader, step: Pass, level: Level, workgroup_x: int) -> Rewritten:
+    editor = _Editor(shader)
+    loops = _guard_loops(editor)
+    _guard_subscripts(editor)
+    unset = _initialise(editor)
+    prints = _record_prints(editor) if level >= Level.TRACE else []
+    if level >= Level.TRACE:
+        _trace_images(editor)
+    if level >= Level.EXPLAIN:
+        _watch_numbers(editor)
+    for function in shader.functions:
+        if function.name == "main":
+            editor.words[function.at] = "traced_main"
+
+    constants = {kind.name: kind.value for kind in Kind} | {
+        "BUDGET": LOOP_BUDGET,
+        "PRINTS": MAX_PRINTS,
+        "ALL": SPOIL_ALL,
+        "OUTPUTS": len(step.outputs),
+        "WORKGROUP_X": workgroup_x,
+        "RECORDS": int(level >= Level.TRACE),
+    }
+    numbers = {name: number for number, name in enumerate(image_order(step))}
+    images = sorted({variable.name for variable in shader.variables if variable.is_image})
+    prelude = [
+        *shader.header,
+        *(f"#define TRACED_{name} {value}" for name, value in constants.items()),
+        *(f"const int traced_image_{name} = {numbers.get(name, len(numbers))};" for name in images),
+        *(f"int traced_streak_{loop} = 0;" for loop in range(loops)),
+        *load(asset("shaders", "checker", "trace.glsl")).text.splitlines(),
+    ]
+    places = (shader.source.place(1),) * len(prelude) + shader.source.places
+    return Rewritten(Source("\n".join([*prelude, *editor.lines()]), places), unset, prints)
+
+
+class _Editor:
+    """Collects text to put around spans of tokens, so that no edit moves another's indices."""
+
+    def __init__(self, shader: Shader) -> None:
+        self.shader = shader
+        self.words = list(shader.words)
+        self.code = [index for function in shader.functions for index in function.body]
+        self._before: dict[int, list[tuple[int, str]]] = defaultdict(list)
+        self._after: dict[int, list[tuple[int, str]]] = defaultdict(list)
+
+    def line(self, index: int) -> int:
+        return self.shader.tokens[index].line
+
+    def place(self, index: int) -> Place:
+        return self.shader.source.place(self.line(index))
+
+    def wrap(self, span: range, before: str, after: str) -> None:
+        self._before[span.start].append((-len(span), before))
+        self._after[span.stop - 1].append((len(span), after))
+
+    def append(self, index: int, text: str) -> None:
+        self._after[index].append((len(self.words), text))
+
+    def lines(self) -> list[str]:
+        lines: list[list[str]] = [[] for _ in self.shader.source.places]
+        line = 1
+        for index, word in enumerate(self.words):
+            line = max(line, self.line(index))
+            lines[line - 1] += [text for _, text in sorted(self._before[index])]
+            lines[line - 1] += [word, *(text for _, text in sorted(self._after[index]))]
+        return [" ".join(words) for words in lines]
+
+
+def _guard_loops(editor: _Editor) -> int:
+    shader = editor.shader
+    loops = [index for index in editor.code if shader.words[index] in ("for", "while")]
+    for number, index in enumerate(loops):
+        clauses = parts(shader.tokens, index + 1, ";")
+        condition = clauses[1] if shader.words[index] == "for" else clauses[0]
+        turn = f"traced_turn(traced_streak_{number}, {editor.line(index)}, ("
+        if not condition:
+            editor.append(condition.start - 1, f"{turn}true))")
+            continue
+        declares = shader.word(condition.start) == "bool" and shader.word(condition.start + 2) == "="
+        editor.wrap(condition[3:] if declares else condition, turn, "))")
+    return len(loops)
+
+
+def _guard_subscripts(editor: _Editor) -> None:
+    shader = editor.shader
+    names = {variable.name for variable in shader.variables}
+    declarations = {variable.at for variable in shader.variables}
+    varying = {variable.name for variable in shader.variables if "const" not in variable.qualifiers}
+    varying |= {"gl_GlobalInvocationID", "gl_LocalInvocationID", "gl_LocalInvocationIndex", "gl_WorkGroupID"}
+    for index in editor.code:
+        if shader.words[index] not in names or index in declarations or shader.word(index - 1) == ".":
+            continue
+        array, opener = shader.words[index], index + 1
+        while shader.word(opener) == "[":
+            subscript = range(opener + 1, closing(shader.tokens, opener))
+            # The compiler checks a constant subscript itself, and may need it to stay constant.
+            if varying.intersection(shader.words[subscript.start : subscript.stop]):
+                editor.wrap(subscript, f"traced_index({editor.line(index)}, {array}.length(), int(", "))")
+            array, opener = f"{array}[0]", subscript.stop + 1
+
+
+def _initialise(editor: _Editor) -> list[tuple[str, Place]]:
+    """Drivers disagree on what a variable with no value holds, so the checker decides."""
+    shader = editor.shader
+    unset: list[tuple[str, Place]] = []
+    for variable in filter(_lacks_value, shader.variables):
+        value = f"{variable.type}(traced_unset({len(unset)}))"
+        if not variable.array:
+            editor.append(variable.end - 1, f"= {value}")
+        elif variable.role == "local" and _is_simple_array(shader, variable):
+            each = f"for (int traced_i = 0; traced_i < {variable.name}.length(); traced_i++)"
+            editor.append(until(shader.tokens, variable.end, ";"), f"{each} {variable.name}[traced_i] = {value};")
+        else:
+            continue
+        unset.append((variable.name, editor.place(variable.at)))
+    return unset
+
+
+def _lacks_value(variable: Variable) -> bool:
+    stored = variable.qualifiers & {"uniform", "shared", "in", "out", "buffer"}
+    plain = variable.role in ("local", "global") and _PLAIN.fullmatch(variable.type)
+    return bool(plain and not stored and not variable.initialised)
+
+
+def _is_simple_array(shader: Shader, variable: Variable) -> bool:
+    """Whether it is declared as `type name[n]` or `type[n] name`."""
+    if variable.end == variable.at + 1:
+        return shader.word(variable.at - 4) == variable.type
+    sized = shader.word(variable.at + 2) != "]" and shader.word(variable.at - 1) != "]"
+    return sized and closing(shader.tokens, variable.at + 1) + 1 == variable.end
+
+
+def _record_prints(editor: _Editor) -> list[tuple[str, Place]]:
+    shader = editor.shader
+    if any(function.name == "print" and len(function.body) > 1 for function in shader.functions):
+        return []
+    prints = []
+    for number, (index, arguments) in enumerate(shader.calls("print")):
+        editor.words[index] = "traced_print"
+        editor.append(index + 1, f"{number},")
+        prints.append((shader.text(arguments[0]), editor.place(index)))
+    return prints
+
+
+def _trace_images(editor: _Editor) -> None:
+    shader = editor.shader
+    images = {variable.name for variable in shader.variables if variable.is_image}
+
+    def named(argument: range) -> str | None:
+        words = [word for word in shader.words[argument.start : argument.stop] if word not in ("(", ")")]
+        return words[0] if len(words) == 1 and words[0] in images else None
+
+    for builtin, tracer in ("imageLoad", "traced_load"), ("imageStore", "traced_store"):
+        for index, arguments in shader.calls(builtin):
+            if (image := named(arguments[0])) is None:
+                raise shader.source.error(editor.line(index), f"Name the image itself in {builtin}, with no expression.")
+            editor.wrap(arguments[1], f"{tracer}(traced_image_{image}, {editor.line(index)}, imageSize({image}),", ")")
+
+    # A function that takes an image takes its number too, under the name that the calls above expect.
+    takers = set()
+    for function in shader.functions:
+        for position, parameter in enumerate(function.parameters):
+            if any(re.fullmatch(r"[iu]?image2D", shader.words[index]) for index in parameter):
+                name = shader.words[parameter.stop - 1]
+                editor.append(parameter.stop - 1, f", int traced_image_{name}" if name in images else ", int")
+                takers.add((function.name, position))
+    for name, position in takers:
+        for _, arguments in shader.calls(name):
+            if position < len(arguments) and (image := named(arguments[position])):
+                editor.append(arguments[position].stop - 1, f", traced_image_{image}")
+
+
+def _watch_numbers(editor: _Editor) -> None:
+    shader = editor.shader
+    others = {v.name for v in shader.variables if not v.is_image and (v.array or not _FLOATS.fullmatch(v.type))}
+    floats = {v.name for v in shader.variables if "const" not in v.qualifiers and not v.is_image} - others
+    for index in editor.code:
+        assigned = shader.words[index] in floats and shader.word(index + 1) in _ASSIGNMENTS
+        if assigned and shader.word(index + 2) != "{":
+            value = range(index + 2, until(shader.tokens, index + 2, ",", ";", ":" * (shader.word(index - 1) == "?")))
+            editor.wrap(value, f"traced_number({editor.line(index)},", ")")

@@ -1,0 +1,73 @@
+"""Judging a host loop, from its recorded GL calls and its result."""
+
+import numpy as np
+
+from erosion.checker import compare
+from erosion.checker.answer import AnswerFile
+from erosion.checker.dataflow import Finding, Flow
+from erosion.checker.recorder import Recording, record
+from erosion.checker.verdict import Check, Diagnosis, Verdict
+from erosion.checker.worker import Worker, time_limit
+from erosion.course.task import Conservation, HostLoop, Scene, Task
+from erosion.gpu.source import Place
+
+_CALLS = "orders its GL calls safely"
+_COMPARABLE_STEPS = 10
+"""Longer runs are chaotic. For those, the dataflow shows that each step had the right inputs."""
+
+
+def judge_loop(worker: Worker, task: Task, loop: HostLoop, file: AnswerFile, seed: int, verdict: Verdict) -> None:
+    def place(line: int) -> Place | None:
+        lines = file.text.split("\n")
+        return Place(str(file.path), line, lines[line - 1]) if 0 < line <= len(lines) else None
+
+    scenes = task.scenes(seed)
+    recordings = worker.call(record, loop, str(file.path), file.text, scenes, 0.8 * time_limit())
+    worker.restart()
+    last = recordings[-1]
+    verdict.output = last.output if last.error else recordings[0].output
+    verdict.checks.append(Check("runs", not last.error, last.error, place(last.error_line)))
+    if last.error:
+        return
+
+    flows = [Flow(loop, scene, recording) for scene, recording in zip(scenes, recordings, strict=True)]
+    findings: dict[str, Finding] = {}
+    for finding in (finding for flow in flows for finding in flow.findings):
+        findings.setdefault(finding.id, finding)
+    if findings.keys() - {"wrong-result", "step-count", "no-barrier", "too-few-workgroups"}:
+        # A single step cannot show a swap's faults, and sees only that the result is not the one asked for.
+        findings = {name: finding for name, finding in findings.items() if name not in ("wrong-result", "step-count")}
+    advice = {mistake.id: mistake.message for mistake in task.mistakes}
+    verdict.checks += [Check(_CALLS, False, f.detail, place(f.line)) for f in findings.values()] or [Check(_CALLS, True)]
+    verdict.mistakes += [Diagnosis(name, advice[name]) for name in findings]
+    if findings:
+        return
+
+    runs = list(zip(scenes, recordings, strict=True))
+    verdict.checks += [_conserves(law, runs) for law in task.conserved]
+    verdict.checks.append(_matches_reference(loop, runs))
+    verdict.plots = {title: list(values.values()) for title, values in flows[-1].plots.items()}
+    if any(flow.wasteful for flow in flows):
+        message = "run counts workgroups, not threads. Yours is right, but most of its threads have no cell."
+        verdict.notes.append(Check("note", True, message))
+
+
+def _conserves(law: Conservation, runs: list[tuple[Scene, Recording]]) -> Check:
+    for scene, recording in runs:
+        before, after = compare.total(law, scene.fields), compare.total(law, recording.result)
+        if message := compare.imbalance(law, scene, before, after, allowed=1e-5 * np.abs(after).sum()):
+            return Check(f"{law.name} is conserved", False, message)
+    return Check(f"{law.name} is conserved", True)
+
+
+def _matches_reference(loop: HostLoop, runs: list[tuple[Scene, Recording]]) -> Check:
+    for scene, recording in (run for run in runs if run[0].steps <= _COMPARABLE_STEPS):
+        fields = dict(scene.fields)
+        for _ in range(scene.steps):
+            for step in loop.passes:
+                fields |= step.reference(fields, scene.parameters)
+            fields |= {name: fields[f"next_{name}"] for name in loop.state}
+        for name, got in recording.result.items():
+            if not np.abs(got - fields[name]).max() <= 0.01 * np.abs(fields[name] - scene.fields[name]).max():
+                return Check("matches the reference", False, f"{name} is wrong after {scene.steps} steps on {scene}.")
+    return Check("matches the reference", True)

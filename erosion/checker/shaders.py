@@ -1,0 +1,88 @@
+"""Judging one pass by itself, on reference inputs."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from erosion.checker import compare, jobs
+from erosion.checker.answer import AnswerFile
+from erosion.checker.diagnose import Diagnostician, typed_constants
+from erosion.checker.patterns import describe
+from erosion.checker.tolerance import expect
+from erosion.checker.traced import RuleError
+from erosion.checker.verdict import Check, Diagnosis, Verdict
+from erosion.checker.worker import Worker
+from erosion.course.task import Task
+from erosion.errors import InputError
+from erosion.gpu.passes import Pass
+from erosion.gpu.source import ShaderError, Source
+
+RULES = "keeps the rules"
+
+
+@dataclass(frozen=True)
+class Options:
+    seed: int = 0
+    cell: tuple[int, int] | None = None
+    """Whose print calls to show. Without it, the failing cell's."""
+    diagnose: bool = True
+
+
+class PassJudge:
+    """Keeps what does not depend on the answer, so that checking a second save is quick."""
+
+    def __init__(self, worker: Worker, task: Task, step: Pass, options: Options) -> None:
+        self.worker, self.task, self.step, self.options = worker, task, step, options
+        self.scenes = task.scenes(options.seed)
+        self.expectations = [expect(task, step, scene) for scene in self.scenes]
+
+    @cached_property
+    def diagnostician(self) -> Diagnostician:
+        return Diagnostician(self.worker, self.task, self.step, self.scenes)
+
+    def judge(self, file: AnswerFile, verdict: Verdict) -> None:
+        try:
+            source = file.source()
+            run = self.worker.call(jobs.run_shader, self.step, source, self.scenes)
+        except ShaderError as error:
+            verdict.checks += rejected(error)
+            return
+        verdict.checks.append(Check("compiles", True))
+        verdict.checks += [Check(RULES, False, f.message, f.place) for f in run.faults] or [Check(RULES, True)]
+        verdict.mistakes += [Diagnosis(fault.id, fault.message) for fault in run.faults]
+        verdict.notes += [Check("note", True, note.message, note.place) for note in run.notes]
+
+        trials = list(zip(self.expectations, run.outputs, strict=True))
+        verdict.checks += [compare.conserves(law, trials) for law in self.task.conserved]
+        verdict.checks.append(compare.matches_reference(trials))
+        verdict.comparisons += compare.comparisons(trials)
+        failing = next((trial for trial in trials if not trial[0].met_by(trial[1])), None)
+        if failing:
+            verdict.case = compare.smallest_case(self.step, self.task.grid, *failing)
+            if self.options.diagnose and not verdict.untouched:
+                self._explain(trials, run, verdict)
+        if run.prints:
+            self._print(source, failing, verdict)
+
+    def _explain(self, trials: list[compare.Trial], run: jobs.ShaderRun, verdict: Verdict) -> None:
+        named = self.diagnostician.diagnose(trials, [fault.id for fault in run.faults])
+        named = named or typed_constants(self.task, self.step, run.unused, trials)
+        verdict.mistakes[:0] = named
+        if not named and not any(fault.id == "never-written" for fault in run.faults):
+            unused = f" Nothing in your result depends on {', '.join(run.unused)}." if run.unused else ""
+            verdict.pattern = (describe(trials, run.workgroup) + unused).strip()
+
+    def _print(self, source: Source, failing: compare.Trial | None, verdict: Verdict) -> None:
+        x, y = self.options.cell or ((verdict.case.x, verdict.case.y) if verdict.case else (1, 1))
+        candidates = [failing[0].scene, *self.scenes] if failing else self.scenes
+        scene = next((scene for scene in candidates if x < scene.shape[1] and y < scene.shape[0]), None)
+        if scene is None:
+            raise InputError(f"No scene has a cell ({x}, {y}). Choose one nearer to (0, 0).")
+        verdict.printed = self.worker.call(jobs.printed, self.step, source, scene, (x, y))
+        verdict.printed_from = f"cell ({x}, {y}) of {scene}"
+
+
+def rejected(error: ShaderError) -> list[Check]:
+    """The checks of a shader that could not be run to its end."""
+    if isinstance(error, RuleError):
+        return [Check("compiles", True), *(Check(RULES, False, p.message, p.place) for p in error.problems)]
+    return [Check("compiles", False, problem.message, problem.place) for problem in error.problems]

@@ -1,0 +1,95 @@
+"""A learner's shader, compiled so that it is safe to run and reports what it did. Runs in the worker."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+
+import moderngl
+import numpy as np
+
+from erosion.checker.glsl.explain import explained, stray_character
+from erosion.checker.glsl.rewrite import LOOP_BUDGET, MAX_PRINTS, SPOIL_NONE, Level, rewrite
+from erosion.checker.glsl.rules import violations
+from erosion.checker.glsl.syntax import Shader
+from erosion.checker.verdict import Printed
+from erosion.gpu.device import Device
+from erosion.gpu.passes import Array, Pass, Shape
+from erosion.gpu.program import Program
+from erosion.gpu.source import Problem, ShaderError, Source
+
+_HEADER = 16 * (1 + 2 * MAX_PRINTS)
+_PRINT_TYPES = ("f4", "i4", "u4", "i4")
+
+
+class RuleError(ShaderError):
+    """The shader compiles, but may not be run: it breaks a rule, or a thread spent its whole loop budget."""
+
+
+class Vetted:
+    """A shader that the driver compiles as written, and that fits its pass. It is never run as written."""
+
+    def __init__(self, device: Device, step: Pass, source: Source) -> None:
+        if stray := stray_character(source):
+            raise ShaderError(stray)
+        # No task needs more than 4.30, so asking for 4.60 must not fail on a driver that stops at 4.50.
+        newest = str(device.gl.version_code)
+        text = re.sub(r"(?<=version )4[456]0", lambda asked: min(asked[0], newest), source.text, count=1)
+        source = replace(source, text=text)
+        try:
+            compiled = Program(device, source)
+        except ShaderError as error:
+            raise ShaderError(*(explained(problem, source) for problem in error.problems)) from None
+        self.device, self.step, self.workgroup = device, step, compiled.workgroup
+        self.shader = Shader(source)
+        self.unused = [name for name in step.uniforms if name not in compiled.uniforms]
+        if problems := violations(self.shader, step, compiled):
+            raise RuleError(*problems)
+
+    def notes(self) -> list[Problem]:
+        passed = [v for v in self.shader.variables if v.is_image and v.role == "parameter"]
+        message = (
+            "Passing an image to a function works on this driver, but glslang and stricter drivers reject it. "
+            "For a shader that runs anywhere, write one function for each image, or a macro."
+        )
+        return [Problem(message, self.shader.source.place(self.shader.tokens[v.at].line)) for v in passed[:1]]
+
+
+class Traced(Program):
+    """After a dispatch, `records` holds a record for each thread and `printed` what the chosen cell printed."""
+
+    def __init__(self, vetted: Vetted, level: Level) -> None:
+        self.rewritten = rewrite(vetted.shader, vetted.step, level, vetted.workgroup[0])
+        super().__init__(vetted.device, self.rewritten.source)
+        self.source = vetted.shader.source
+        self.records: Array = np.zeros(0)
+        self.printed: list[Printed] = []
+        self._slots = 3 + len(vetted.step.outputs) if level >= Level.TRACE else 0
+
+    def dispatch(self, shape: Shape, images: Mapping[str, moderngl.Texture], values: Mapping[str, object]) -> None:
+        rows, columns = (-(-cells // group) * group for cells, group in zip(shape, self.workgroup[1::-1], strict=True))
+        with self.device as gl:
+            buffer = gl.buffer(bytes(_HEADER + 16 * max(1, rows * columns * self._slots)))
+            buffer.bind_to_storage_buffer(0)
+            super().dispatch(shape, images, {"traced_spoiled": SPOIL_NONE, "traced_chosen_cell": (-1, -1), **values})
+            words = np.frombuffer(buffer.read(), "i4").reshape(-1, 4)
+        runaway, count = words[0, :2]
+        if runaway:
+            message = (
+                f"This loop never ends: a thread was stopped after {LOOP_BUDGET:,} turns. "
+                "Check that each turn brings its condition closer to false."
+            )
+            raise RuleError(Problem(message, self.source.place(int(runaway))))
+        self.printed = [self._print(*words[1 + 2 * i : 3 + 2 * i]) for i in range(min(count, MAX_PRINTS))]
+        self.records = words[_HEADER // 16 :][: rows * columns * self._slots].reshape(rows, columns, self._slots, 4)
+
+    def _print(self, head: Array, bits: Array) -> Printed:
+        call, kind, components, _ = head.tolist()
+        numbers = bits[:components].view(_PRINT_TYPES[kind]).tolist()
+        words = [f"{n:.7g}" if kind == 0 else str(bool(n)).lower() if kind == 3 else str(n) for n in numbers]
+        label, place = self.rewritten.prints[call]
+        return Printed(place.line, label, words[0] if components == 1 else f"({', '.join(words)})")
+
+
+def guarded(device: Device, sources: Mapping[Pass, Source]) -> dict[str, Program]:
+    """Learners' shaders for an engine to swap in: not traced, but unable to hang the GPU."""
+    return {step.name: Traced(Vetted(device, step, source), Level.GUARD) for step, source in sources.items()}

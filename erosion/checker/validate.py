@@ -1,0 +1,35 @@
+"""Showing that a task is sound: its solution passes, and its stub and its known mistakes do not."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from erosion.checker.answer import Answer, AnswerFile, read_answer, solution
+from erosion.checker.checker import Checker
+from erosion.checker.diagnose import edited
+from erosion.checker.verdict import Check
+from erosion.course.task import Task
+from erosion.gpu.source import Source
+
+
+def with_edits(task: Task, ways: Sequence[Mapping[str, str]]) -> Answer:
+    """The solution with known mistakes made in it, and in what it includes."""
+    files = {}
+    for name, file in solution(task).files.items():
+        text = file.loaded.text if isinstance(file.loaded, Source) else file.text
+        text = edited(text, ways, lambda _, __, new: new if task.loop else f"({new})")
+        files[name] = AnswerFile.of(file.path, text, shader=not task.loop)
+    return replace(solution(task), files=files)
+
+
+def validate(checker: Checker, task: Task) -> Iterator[Check]:
+    verdict = checker.check(solution(task))
+    yield Check("the solution passes", verdict.passed, " ".join(check.message for check in verdict.checks).strip())
+    verdict = checker.check(read_answer(task, task.stub(task.files[0]).parent))
+    yield Check("the stub compiles and fails", verdict.checks[0].passed and not verdict.passed)
+    catalogued = {mistake.id for mistake in task.mistakes}
+    for mistake in task.mistakes:
+        for number, way in enumerate(mistake.edits, 1):
+            verdict = checker.check(with_edits(task, [way]))
+            named = [found.id for found in verdict.mistakes if found.id in catalogued]
+            outcome = "it passes" if verdict.passed else f"named as {', '.join(named) or 'nothing'}"
+            yield Check(f"{mistake.id} ({number}) is named", not verdict.passed and named == [mistake.id], outcome)

@@ -1,0 +1,179 @@
+"""The process in which learners' code runs, and which can be killed.
+
+A job is a module-level function and its arguments, pickled over the worker's standard input and output.
+This module imports no numpy, so that the worker can be started while the parent is still loading.
+"""
+
+import atexit
+import contextlib
+import ctypes
+import os
+import pickle
+import queue
+import signal
+import subprocess
+import sys
+import threading
+from collections.abc import Callable
+from typing import IO, Any, ParamSpec, TypeVar
+
+from erosion.errors import ErosionError, InputError, OpenGLError
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+_START_LIMIT = 60.0
+_BOOT = "import sys; sys.path[:] = sys.argv[1:]; from erosion.checker.worker import serve; serve()"
+_PR_SET_PDEATHSIG = 1
+_JOBS_A_PROCESS = 60
+"""moderngl never deletes the shader objects that it compiles, so a worker is replaced before they add up."""
+
+
+class WorkerLostError(ErosionError):
+    """The job hung, crashed or exited."""
+
+
+def time_limit() -> float:
+    """Seconds that one job may take."""
+    setting = os.environ.get("EROSION_TIME_LIMIT", "10")
+    with contextlib.suppress(ValueError):
+        if 0 < float(setting) < 1e6:
+            return float(setting)
+    raise InputError(f"EROSION_TIME_LIMIT is '{setting}'. Give a number of seconds, or unset it.")
+
+
+class Worker:
+    """Starts at once, and starts again whenever it has been lost. Use it from the main thread."""
+
+    def __init__(self) -> None:
+        self._start()
+        atexit.register(self.close)
+
+    def __enter__(self) -> "Worker":
+        return self
+
+    def __exit__(self, *details: object) -> None:
+        self.close()
+        atexit.unregister(self.close)
+
+    def _start(self) -> None:
+        # A new interpreter, since a forked child hangs once EGL is open. Its own session keeps Ctrl-C from it.
+        self._process = subprocess.Popen(
+            [sys.executable, "-c", _BOOT, *sys.path],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            env={**os.environ, "OPENBLAS_NUM_THREADS": "1"},
+            start_new_session=True,
+        )
+        self._replies: queue.SimpleQueue[Any] = queue.SimpleQueue()
+        self._renderer = ""
+        self._jobs = 0
+        threading.Thread(target=_relay, args=(self._process.stdout, self._replies.put), daemon=True).start()
+
+    def renderer(self) -> str:
+        """Wait until the worker has opened OpenGL, and say which."""
+        if not self._renderer:
+            try:
+                self._renderer = self.receive(_START_LIMIT)
+            except WorkerLostError as error:
+                raise OpenGLError(f"OpenGL would not start. {error} Run `erosion doctor`.") from None
+        return self._renderer
+
+    def call(self, job: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        self.send(job, *args, **kwargs)
+        result: T = self.receive(time_limit())
+        return result
+
+    def send(self, job: Callable[P, object], *args: P.args, **kwargs: P.kwargs) -> None:
+        self.renderer()
+        self._jobs += 1
+        assert self._process.stdin
+        with contextlib.suppress(OSError):  # If it has died, `receive` says how.
+            pickle.dump((job, args, kwargs), self._process.stdin)
+            self._process.stdin.flush()
+
+    def has_reply(self) -> bool:
+        return not self._replies.empty()
+
+    def receive(self, seconds: float) -> Any:
+        try:
+            reply = self._replies.get(timeout=seconds)
+        except queue.Empty:
+            self.restart()
+            raise WorkerLostError(
+                f"It was stopped after {seconds:g} s. Look for a loop that never ends; "
+                "on a very slow machine, set EROSION_TIME_LIMIT to more seconds."
+            ) from None
+        if reply is None:
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                self._process.wait(1)
+            status = self._process.returncode
+            self.restart()
+            how = f"crashed ({signal.strsignal(-status)})" if status and status < 0 else f"exited with status {status}"
+            raise WorkerLostError(f"The process that ran it {how}.")
+        succeeded, value = reply
+        if not succeeded:
+            raise value
+        return value
+
+    def restart(self) -> None:
+        self.close()
+        self._start()
+
+    def rest(self) -> None:
+        """Call this when idle and holding nothing in the worker."""
+        if self._jobs >= _JOBS_A_PROCESS:
+            self.restart()
+
+    def close(self) -> None:
+        """Kill the worker and anything that it has started."""
+        assert self._process.stdin
+        if self._process.stdin.closed:
+            return
+        with contextlib.suppress(OSError):
+            if sys.platform == "win32":
+                self._process.kill()
+            else:
+                os.killpg(self._process.pid, signal.SIGKILL)
+        self._process.wait()
+        with contextlib.suppress(OSError):
+            self._process.stdin.close()
+
+
+def _relay(pipe: IO[bytes], deliver: Callable[[Any], object]) -> None:
+    """Deliver each pickle from `pipe`, then None."""
+    with contextlib.suppress(Exception), pipe:
+        while True:
+            deliver(pickle.load(pipe))
+    deliver(None)
+
+
+def serve() -> None:
+    """The worker's whole life."""
+    if sys.platform == "linux":  # This works even while a learner's code holds the interpreter's lock.
+        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    os.dup2(nowhere, 0)
+    os.dup2(nowhere, 1)
+
+    jobs: queue.SimpleQueue[Any] = queue.SimpleQueue()
+    jobs.put((_open, (), {}))
+    listener = (requests, lambda job: jobs.put(job) if job else os._exit(0))
+    threading.Thread(target=_relay, args=listener, daemon=True).start()
+    while True:
+        job, args, kwargs = jobs.get()
+        try:
+            reply = True, job(*args, **kwargs)
+        except Exception as error:
+            reply = False, error
+        pickle.dump(reply, replies)
+        replies.flush()
+
+
+def _open() -> str:
+    import erosion.checker.jobs  # noqa: F401  (Loaded now, so that the first check need not wait for it.)
+    from erosion.gpu.device import headless
+
+    return headless().renderer

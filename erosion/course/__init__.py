@@ -1,0 +1,1 @@
+"""Chapters and their tasks: what is asked, on which scenes, and what must hold."""

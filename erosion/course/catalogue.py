@@ -1,0 +1,38 @@
+"""Every chapter in order, and finding tasks by the names that people type."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from erosion.assets import asset
+from erosion.course import rivers
+from erosion.course.task import Task
+from erosion.errors import unknown
+
+CHAPTERS = (rivers.CHAPTER,)
+TASKS = tuple(task for chapter in CHAPTERS for task in chapter.tasks)
+
+
+def _key(name: str) -> str:
+    """move-water, moveWater, move_water.glsl and exercises/01_rivers/03_move-water/ are all the same."""
+    return re.sub(r"^\d+_|[-_ ]", "", Path(name).stem.lower())
+
+
+def primers() -> dict[str, Path]:
+    """The pages that come before a task, by name."""
+    return {path.stem.split("-")[0]: path for path in sorted(asset("exercises").glob("*/*-for-*.md"))}
+
+
+def find_task(name: str, also: Sequence[str] = ()) -> Task:
+    """`also` lists whatever else the caller would have accepted, for the error."""
+    for task in TASKS:
+        if _key(name) in map(_key, [task.id, *task.files]):
+            return task
+    raise unknown("task", name, [*(task.id for task in TASKS), *also])
+
+
+def find_tasks(names: Sequence[str]) -> list[Task]:
+    """Each name is a task or a chapter."""
+    chapters = {chapter.id: chapter.tasks for chapter in CHAPTERS}
+    found = (chapters.get(_key(name)) or [find_task(name, list(chapters))] for name in names)
+    return list(dict.fromkeys(task for tasks in found for task in tasks))

@@ -1,0 +1,109 @@
+"""The rivers chapter."""
+
+import numpy as np
+
+from erosion.course.task import Chapter, Conservation, Finale, HostLoop, Scene, Task
+from erosion.gpu.passes import Array, Shape
+from erosion.models.rivers import laws
+from erosion.models.rivers.model import RiversModel
+from erosion.models.rivers.parameters import DEFAULTS
+from erosion.models.rivers.schedule import PLAIN
+
+QUOTED = DEFAULTS | {"relief": 10.0, "low": 0.0, "high": 1.0, "puddle": 0.01}
+
+_HILL = np.array([[0.5, 0.5, 0.5, 0.5], [0.5, 0.7, 0.4, 0.5], [0.5, 0.6, 0.5, 0.5]])
+_POOLS = np.array([[0.02, 0.0, 0.1, 0.02], [0.05, 0.01, 0.15, 0.02], [0.02, 0.03, 0.0, 0.04]])
+
+
+def _scene(name: str, height: Array, water: Array | float, sediment: Array | float, **changes: float) -> Scene:
+    parameters = {key: float(np.float32(value)) for key, value in (QUOTED | changes).items()}
+    given = {"height": height, "water": water, "sediment": sediment}
+    fields = {key: np.full(height.shape, values, "f4") for key, values in given.items()}
+    for step in laws.drop_total, laws.hillshade:
+        fields |= {key: values.astype("f4") for key, values in step.reference(fields, parameters).items()}
+    return Scene(name, fields, parameters)
+
+
+def _random(
+    random: np.random.Generator, name: str, shape: Shape, size: float, base: float = 0, dry: float = 0, **fixed: float
+) -> Scene:
+    """Relief of about `size`, with every parameter redrawn so that each term of the law matters at that size."""
+    height = base + size * random.uniform(-1, 1, shape)
+    water = size * random.uniform(0, 0.8, shape) ** 2 * (random.random(shape) >= dry)
+    sediment = size * random.uniform(0, 0.7, shape) ** 2 * (random.random(shape) >= dry)
+    # move + settle stays under 1, so nothing goes negative and a clamp at zero does no harm.
+    ranges = {
+        "move": (0.2, 0.7), "soft": (0.02 * size**2, 0.3 * size**2), "rain": (0.01 * size, 0.1 * size),
+        "carry": (0.6 / size, 1.6 / size), "pick_up": (0.35, 0.9), "settle": (0.1, 0.28),
+        "max_cut": (0.02 * size, 0.04 * size), "calm": (0.3, 3), "relief": (0.7 / size, 3 / size),
+        "low": (base - 0.8 * size, base - 0.3 * size), "high": (base + 0.3 * size, base + 0.8 * size),
+        "puddle": (0.03 * size, 0.1 * size),
+    }  # fmt: skip
+    drawn = {key: random.uniform(*span) for key, span in ranges.items()}
+    return _scene(name, height, water, sediment, **(drawn | fixed))
+
+
+def scenes(seed: int) -> list[Scene]:
+    random = np.random.default_rng(seed)
+    return [
+        _scene("hill and hollow", _HILL, 0.02, 0.01),
+        _scene("pools", _HILL, _POOLS, _POOLS[::-1, ::-1] / 2),
+        _scene("level", np.full((3, 5), 0.5), 0.02, 0.01),
+        _random(random, "rough", (5, 7), 0.1, base=0.2),
+        _random(random, "square", (16, 16), 0.1),
+        _random(random, "faint", (11, 13), 1e-4, calm=0),
+        _random(random, "huge, below zero", (13, 9), 300, base=-200, calm=0.002),
+        _random(random, "half dry", (21, 37), 0.03, dry=0.5, rain=0),
+        _random(random, "quick to settle", (45, 19), 0.3, move=0.25, settle=0.7, pick_up=0.15),
+        _random(random, "long", (2, 1031), 0.1),
+        _random(random, "tall", (1031, 2), 0.1),
+        _random(random, "large", (67, 71), 0.05, base=0.1, move=0.95, settle=0.04),
+    ]
+
+
+def runs(seed: int) -> list[Scene]:
+    """Hills under shallow water, where every field changes on every step."""
+    random = np.random.default_rng(seed)
+    made = []
+    for name, shape, steps in ("one step", (5, 7), 1), ("short", (21, 37), 4), ("odd", (45, 19), 7), ("long", (48, 70), 100):
+        y, x = 2 * np.pi * np.indices(shape) / np.reshape(shape, (2, 1, 1))
+        height = 0.3 * np.sin(x) + 0.2 * np.cos(y + x) + random.normal(0, 0.01, shape)
+        scene = _scene(name, height, random.uniform(1e-4, 2e-4, shape), random.uniform(0, 1e-4, shape))
+        made.append(Scene(name, scene.fields, scene.parameters, steps))
+    return made
+
+
+WATER = Conservation("water", ("water",), source="rain")
+ROCK = Conservation("rock", ("height", "sediment"))
+
+hillshade = Task("hillshade", scenes, (laws.hillshade,), defaults=QUOTED, slack=2e-6)
+drop_total = Task("drop-total", scenes, (laws.drop_total,))
+move_water = Task(
+    "move-water", scenes, (laws.move_water,), conserved=(WATER,), derived=(laws.drop_total,), defaults=QUOTED
+)
+capacity = Task("capacity", scenes, (laws.capacity,), conserved=(ROCK,), derived=(laws.drop_total,), defaults=QUOTED)
+ping_pong = Task(
+    "ping-pong",
+    runs,
+    loop=HostLoop(
+        "ping_pong.py",
+        PLAIN,
+        state=RiversModel.field_names,
+        scratch="drop",
+        plots={"sediment in flight": ("sediment", "sum"), "deepest water": ("water", "max")},
+    ),
+    conserved=(WATER, ROCK),
+)
+river = Task(
+    "river",
+    scenes,
+    (laws.paint,),
+    finale=Finale(
+        RiversModel, {"calm": 0}, (hillshade, drop_total, move_water, capacity), (192, 192), every=10, picture="colour"
+    ),
+    slack=2e-5,
+    defaults=QUOTED,
+)
+still_water = Task("still-water", scenes, (laws.still_water,), conserved=(WATER, ROCK), defaults=QUOTED)
+
+CHAPTER = Chapter("rivers", (hillshade, drop_total, move_water, capacity, ping_pong, river, still_water))

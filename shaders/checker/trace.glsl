@@ -1,0 +1,120 @@
+// The tracer's prelude. erosion/checker/glsl/rewrite.py puts it before a learner's shader, defines the
+// TRACED_ constants, and routes the shader's loops, subscripts, loads and stores through these functions.
+//
+// A thread keeps its notes in private variables and files them once, in a record of its own, so the trace
+// needs no atomics and does not depend on the order in which threads run.
+
+// A fault is (kind + 256 * image, line, a, b), where a kind of 0 means none.
+ivec4 traced_flow_fault = ivec4(0);
+ivec4 traced_load_fault = ivec4(0);
+ivec4 traced_store_fault = ivec4(0);
+int traced_first_nan = 0;
+int traced_stored[TRACED_OUTPUTS];
+
+layout(std430, binding = 0) coherent buffer traced_Records {
+    int traced_runaway;
+    int traced_printed;
+    ivec4 traced_prints[2 * TRACED_PRINTS];
+    ivec4 traced_records[];
+};
+
+uniform ivec2 traced_chosen_cell;
+uniform int traced_spoiled;
+
+void traced_note(inout ivec4 slot, bool happened, int kind, int line, ivec2 where) {
+    slot = happened && slot.x == 0 ? ivec4(kind, line, where) : slot;
+}
+
+// All of a thread's loops share one budget. Once it is spent they all end, so nothing can hang the GPU.
+// The loop to blame is the one that went longest without ending, not the one that spent the last turn.
+int traced_turns = 0;
+ivec2 traced_longest_loop = ivec2(0);
+
+bool traced_turn(inout int streak, int line, bool again) {
+    streak = again ? streak + 1 : 0;
+    traced_longest_loop = streak > traced_longest_loop.x ? ivec2(streak, line) : traced_longest_loop;
+    traced_turns += int(again);
+    return again && traced_turns <= TRACED_BUDGET;
+}
+
+int traced_index(int line, int count, int index) {
+    traced_note(traced_flow_fault, index < 0 || index >= count, TRACED_INDEX, line, ivec2(index, count));
+    return clamp(index, 0, count - 1);
+}
+
+// What a variable declared with no value starts as. A right answer gives the same result either way.
+float traced_unset(int variable) {
+    return traced_spoiled == variable || traced_spoiled == TRACED_ALL ? 12345.0 : 0.0;
+}
+
+bool traced_outside(ivec2 cell, ivec2 size) {
+    return uint(cell.x) >= uint(size.x) || uint(cell.y) >= uint(size.y);
+}
+
+// Outputs are numbered first, from 0.
+ivec2 traced_load(int image, int line, ivec2 size, ivec2 cell) {
+    int kind = image < TRACED_OUTPUTS ? TRACED_READS_OUTPUT : TRACED_LOADS_OUTSIDE;
+    traced_note(traced_load_fault, image < TRACED_OUTPUTS || traced_outside(cell, size), kind + 256 * image, line, cell);
+    return cell;
+}
+
+ivec2 traced_store(int image, int line, ivec2 size, ivec2 cell) {
+    int slot = min(image, TRACED_OUTPUTS - 1);
+    int kind = image >= TRACED_OUTPUTS ? TRACED_WRITES_INPUT
+        : cell != ivec2(gl_GlobalInvocationID.xy) ? TRACED_SCATTERS
+        : traced_outside(cell, size) ? TRACED_STORES_OUTSIDE
+        : traced_stored[slot] != 0 ? TRACED_WRITES_TWICE : 0;
+    traced_note(traced_store_fault, kind != 0, kind + 256 * image, line, cell);
+    traced_stored[slot] = image < TRACED_OUTPUTS ? line : traced_stored[slot];
+    return cell;
+}
+
+// This tests the exponent's bits, since a compiler may assume that isnan() is never true.
+vec4 traced_number(int line, vec4 value) {
+    bool broken = any(equal(floatBitsToInt(value) & 0x7f800000, ivec4(0x7f800000)));
+    traced_first_nan = broken && traced_first_nan == 0 ? line : traced_first_nan;
+    return value;
+}
+vec3 traced_number(int line, vec3 value) { return traced_number(line, value.xyzz).xyz; }
+vec2 traced_number(int line, vec2 value) { return traced_number(line, value.xyyy).xy; }
+float traced_number(int line, float value) { return traced_number(line, vec4(value)).x; }
+
+// A print is (call, type, components, 0), then the value's bits.
+void traced_file(int call, int type, int components, ivec4 bits) {
+    if (ivec2(gl_GlobalInvocationID.xy) != traced_chosen_cell) return;
+    int slot = traced_printed++;
+    if (slot >= TRACED_PRINTS) return;
+    traced_prints[2 * slot] = ivec4(call, type, components, 0);
+    traced_prints[2 * slot + 1] = bits;
+}
+void traced_print(int call, float value) { traced_file(call, 0, 1, floatBitsToInt(vec4(value))); }
+void traced_print(int call, vec2 value) { traced_file(call, 0, 2, floatBitsToInt(value.xyyy)); }
+void traced_print(int call, vec3 value) { traced_file(call, 0, 3, floatBitsToInt(value.xyzz)); }
+void traced_print(int call, vec4 value) { traced_file(call, 0, 4, floatBitsToInt(value)); }
+void traced_print(int call, int value) { traced_file(call, 1, 1, ivec4(value)); }
+void traced_print(int call, ivec2 value) { traced_file(call, 1, 2, value.xyyy); }
+void traced_print(int call, uint value) { traced_file(call, 2, 1, ivec4(value)); }
+void traced_print(int call, uvec2 value) { traced_file(call, 2, 2, ivec4(value.xyyy)); }
+void traced_print(int call, uvec3 value) { traced_file(call, 2, 3, ivec4(value.xyzz)); }
+void traced_print(int call, bool value) { traced_file(call, 3, 1, ivec4(value)); }
+
+void traced_main();
+
+void main() {
+    for (int i = 0; i < TRACED_OUTPUTS; i++) traced_stored[i] = 0;
+    // After one thread has run away, the rest need not each spend a whole budget to find the same.
+    bool excused = traced_runaway != 0;
+    traced_turns = excused ? TRACED_BUDGET : 0;
+
+    traced_main();
+
+    if (traced_turns > TRACED_BUDGET && !excused) traced_runaway = traced_longest_loop.y;
+#if TRACED_RECORDS
+    uvec2 thread = gl_GlobalInvocationID.xy;
+    uint at = (thread.y * gl_NumWorkGroups.x * TRACED_WORKGROUP_X + thread.x) * (3 + TRACED_OUTPUTS);
+    traced_records[at] = traced_flow_fault;
+    traced_records[at + 1] = traced_load_fault;
+    traced_records[at + 2] = traced_store_fault;
+    for (int i = 0; i < TRACED_OUTPUTS; i++) traced_records[at + 3 + i] = ivec4(traced_stored[i], traced_first_nan, 0, 0);
+#endif
+}
