@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING
 from erosion.errors import ErosionError, InputError, OpenGLError
 
 if TYPE_CHECKING:
-    from erosion.library import Result, Rivers, erode, valley
+    from erosion.library import Result, Rivers, erode, opengl, valley
 
-__all__ = ["ErosionError", "InputError", "OpenGLError", "Result", "Rivers", "erode", "valley"]
+__all__ = ["ErosionError", "InputError", "OpenGLError", "Result", "Rivers", "erode", "opengl", "valley"]
 
 
 def __getattr__(name: str) -> object:

@@ -6,7 +6,7 @@ from numbers import Integral
 from numpy.typing import ArrayLike
 
 from erosion.errors import InputError
-from erosion.gpu.device import headless
+from erosion.gpu.device import Device, headless
 from erosion.gpu.passes import Array
 from erosion.gpu.textures import GLEngine
 from erosion.models.model import Ledger
@@ -15,7 +15,12 @@ from erosion.models.rivers.model import RiversModel
 from erosion.terrain.generate import valley
 from erosion.terrain.ground import World
 
-__all__ = ["Result", "Rivers", "erode", "valley"]
+__all__ = ["Result", "Rivers", "erode", "opengl", "valley"]
+
+
+def opengl() -> Device:
+    """`with erosion.opengl() as ctx:` gives the moderngl context that erosion itself uses."""
+    return headless()
 
 
 class Rivers:

@@ -7,22 +7,28 @@ from pathlib import Path
 
 from erosion.course.task import Task
 from erosion.errors import InputError
-from erosion.gpu.source import ShaderError, Source, load, read_text
+from erosion.gpu.source import ShaderError, Source, as_text, load, read_bytes, read_text
+
+
+class MissingAnswerError(InputError):
+    """One of a task's files is not there."""
 
 
 @dataclass(frozen=True)
 class AnswerFile:
     path: Path
+    data: bytes
     text: str
     loaded: Source | ShaderError | None
     """A shader with its includes. None for Python."""
 
     @classmethod
-    def of(cls, path: Path, text: str, includes: Sequence[Path] = (), shader: bool = True) -> "AnswerFile":
+    def of(cls, path: Path, data: bytes, includes: Sequence[Path] = (), shader: bool = True) -> "AnswerFile":
+        text = as_text(data)
         try:
-            return cls(path, text, load(path, text, includes) if shader else None)
+            return cls(path, data, text, load(path, text, includes) if shader else None)
         except ShaderError as error:
-            return cls(path, text, error)
+            return cls(path, data, text, error)
 
     def source(self) -> Source:
         if isinstance(self.loaded, ShaderError):
@@ -43,6 +49,13 @@ class Answer:
         return hashlib.sha256(ascii(texts).encode()).hexdigest()
 
     @property
+    def paths(self) -> set[Path]:
+        """Its files, and those that they include."""
+        sources = [file.loaded for file in self.files.values() if isinstance(file.loaded, Source)]
+        included = {place.file for source in sources for place in source.places}
+        return {*(file.path for file in self.files.values()), *map(Path, included)}
+
+    @property
     def untouched(self) -> bool:
         return all(file.text.split() == read_text(self.task.stub(name)).split() for name, file in self.files.items())
 
@@ -56,9 +69,9 @@ def read_answer(task: Task, where: Path, includes: Sequence[Path] = ()) -> Answe
     for name in task.files:
         path = where / name if whole_folder else where
         try:
-            files[name] = AnswerFile.of(path, read_text(path), includes, shader=not task.loop)
+            files[name] = AnswerFile.of(path, read_bytes(path), includes, shader=not task.loop)
         except FileNotFoundError:
-            raise InputError(f"There is no file {path}. Check the name; in a workspace, `erosion init` restores it.") from None
+            raise MissingAnswerError(f"There is no file {path}. Check the name; in a workspace, `erosion init` restores it.") from None
     return Answer(task, files)
 
 

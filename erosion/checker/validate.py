@@ -6,6 +6,7 @@ from dataclasses import replace
 from erosion.checker.answer import Answer, AnswerFile, read_answer, solution
 from erosion.checker.checker import Checker
 from erosion.checker.diagnose import edited
+from erosion.checker.mutate import Mutant
 from erosion.checker.verdict import Check
 from erosion.course.task import Task
 from erosion.gpu.source import Source
@@ -17,7 +18,7 @@ def with_edits(task: Task, ways: Sequence[Mapping[str, str]]) -> Answer:
     for name, file in solution(task).files.items():
         text = file.loaded.text if isinstance(file.loaded, Source) else file.text
         text = edited(text, ways, lambda _, __, new: new if task.loop else f"({new})")
-        files[name] = AnswerFile.of(file.path, text, shader=not task.loop)
+        files[name] = AnswerFile.of(file.path, text.encode(), shader=not task.loop)
     return replace(solution(task), files=files)
 
 
@@ -33,3 +34,11 @@ def validate(checker: Checker, task: Task) -> Iterator[Check]:
             named = [found.id for found in verdict.mistakes if found.id in catalogued]
             outcome = "it passes" if verdict.passed else f"named as {', '.join(named) or 'nothing'}"
             yield Check(f"{mistake.id} ({number}) is named", not verdict.passed and named == [mistake.id], outcome)
+
+
+def fate(checker: Checker, mutant: Mutant) -> str:
+    """invalid (it does not compile or run), rejected, equivalent, or survived."""
+    verdict = checker.check(mutant.answer)
+    if verdict.passed:
+        return "equivalent" if mutant.line in mutant.answer.task.equivalents else "survived"
+    return "rejected" if verdict.checks[0].passed else "invalid"

@@ -19,8 +19,8 @@ def _key(name: str) -> str:
 
 
 def primers() -> dict[str, Path]:
-    """The pages that come before a task, by name."""
-    return {path.stem.split("-")[0]: path for path in sorted(asset("exercises").glob("*/*-for-*.md"))}
+    """The folders of the pages that come before a task, by name."""
+    return {task.primer: asset("exercises", "primers", task.primer) for task in TASKS if task.primer}
 
 
 def find_task(name: str, also: Sequence[str] = ()) -> Task:

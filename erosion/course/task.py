@@ -126,6 +126,16 @@ class Task:
         return int(self.data["version"])
 
     @property
+    def primer(self) -> str:
+        """The page to read before it, if any."""
+        return str(self.data.get("primer", ""))
+
+    @property
+    def equivalents(self) -> set[str]:
+        """Mutated lines of the solution that are right too. task.toml gives the reason for each."""
+        return {line for group in self.data.get("equivalents", []) for line in group["lines"]}
+
+    @property
     def hints(self) -> list[str]:
         return list(self.data["hints"])
 

@@ -1,5 +1,6 @@
 """GLSL source with its includes expanded, and the map back to the files that people edit."""
 
+import io
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -57,10 +58,18 @@ class Source:
         return ShaderError(Problem(message, self.place(line)))
 
 
+def read_bytes(path: Path) -> bytes:
+    """A file, or enough of it to show that it is too long."""
+    with path.open("rb") as file:
+        return file.read(4 * MAX_CHARACTERS + 8)
+
+
+def as_text(data: bytes) -> str:
+    return io.TextIOWrapper(io.BytesIO(data), encoding="utf-8-sig", errors="replace").read()
+
+
 def read_text(path: Path) -> str:
-    """A file's text, or enough of it to show that it is too long."""
-    with path.open(encoding="utf-8-sig", errors="replace") as file:
-        return file.read(MAX_CHARACTERS + 1)
+    return as_text(read_bytes(path))
 
 
 def load(path: Path, text: str | None = None, folders: Sequence[Path] = ()) -> Source:

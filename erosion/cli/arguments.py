@@ -1,0 +1,133 @@
+"""Every command and its options. This imports nothing heavy, so that --help is instant."""
+
+import argparse
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import NoReturn
+
+from erosion.errors import InputError, unknown
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message}. See `{self.prog} --help`.")
+
+
+def _whole(least: int) -> Callable[[str], int]:
+    def convert(text: str) -> int:
+        if not re.fullmatch(r"\s*[+-]?[0-9]{1,30}\s*", text) or int(text) < least:
+            raise argparse.ArgumentTypeError(f"'{text}' is not a whole number of {least} or more")
+        return int(text)
+
+    return convert
+
+
+def _size(text: str) -> tuple[int, int]:
+    """Rows, then columns."""
+    match = re.fullmatch(r"\s*([0-9]{1,30})\s*(?:[xX\N{MULTIPLICATION SIGN}]\s*([0-9]{1,30})\s*)?", text)
+    if not match:
+        raise argparse.ArgumentTypeError(f"'{text}' is not a size such as 256 or 640x480")
+    return int(match[2] or match[1]), int(match[1])
+
+
+def _cell(text: str) -> tuple[int, int]:
+    match = re.fullmatch(r"\s*\(?([0-9]{1,6})\s*,\s*([0-9]{1,6})\)?\s*", text)
+    if not match:
+        raise argparse.ArgumentTypeError(f"'{text}' is not a cell such as 1,2 (x, then y)")
+    return int(match[1]), int(match[2])
+
+
+def _setting(text: str) -> tuple[str, str]:
+    name, equals, value = text.partition("=")
+    if not equals:
+        raise argparse.ArgumentTypeError(f"'{text}' is not NAME=VALUE, such as rain=4e-5")
+    return name.strip().lower().replace("-", "_"), value.strip()
+
+
+def _path(text: str) -> Path:
+    try:
+        return Path(text).expanduser()
+    except RuntimeError:  # A name such as ~old.png, which is nobody's home.
+        return Path(text)
+
+
+def _checking(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--seed", type=_whole(0), default=0, metavar="N", help="draw other random scenes")
+    parser.add_argument("--cell", type=_cell, metavar="X,Y", help="the cell whose print() calls to show")
+
+
+def _world(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("model", nargs="?", default="rivers", metavar="MODEL", help="rivers (the default)")
+    parser.add_argument("--terrain", type=_path, metavar="F", help="your own height map, in place of a generated valley")
+    parser.add_argument("--size", type=_size, metavar="N|WxH", help="of the valley (256), or of a RAW terrain file")
+    parser.add_argument("--seed", type=_whole(0), default=0, metavar="N", help="which valley to generate")
+    parser.add_argument("--steps", type=_whole(0), metavar="N", help="how many steps to run (200)")
+    parser.add_argument("--set", type=_setting, action="append", default=[], metavar="NAME=VALUE", help="a parameter, edges=wrap, or scale=N")
+    parser.add_argument("--sea-level", type=float, metavar="H", help="cells below this height are outlets")
+    parser.add_argument("--mine", action="store_true", help="use the passes in your workspace")
+
+
+def parse(arguments: list[str]) -> argparse.Namespace:
+    root = _Parser(prog="erosion", description="Learn GPU compute by carving a river.", allow_abbrev=False)
+    root.set_defaults(command="learn.begin", uses_worker=False)
+    root.add_argument("--version", action="store_const", const="doctor.version", dest="command", help="print the release")
+    commands = root.add_subparsers(metavar="COMMAND")
+
+    def command(name: str, function: str, summary: str, worker: bool = False, task: str = "") -> argparse.ArgumentParser:
+        parser = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        parser.set_defaults(command=function, uses_worker=worker)
+        if task:
+            parser.add_argument("task", nargs="?", metavar="TASK", help=f"{task}; your current one if left out")
+        return parser
+
+    init = command("init", "learn.init", "make a workspace, or add new tasks to one; never overwrites work")
+    init.add_argument("folder", nargs="?", type=_path, metavar="DIR", help="this folder if left out")
+    _checking(command("watch", "learn.watch", "show the brief and check on every save", worker=True, task="where to start"))
+    command("list", "learn.list_tasks", "list the tasks and your progress")
+    command("show", "learn.show", "show a task's brief", task="a task, or the primer glsl or moderngl")
+    trying = command("try", "check.try_out", "run a primer's playground", worker=True)
+    trying.add_argument("primer", metavar="glsl|moderngl")
+    trying.add_argument("--cell", type=_cell, default=(2, 1), metavar="X,Y", help="the cell whose print() calls to show")
+
+    check = command("check", "check.check", "check answers once", worker=True)
+    check.add_argument("names", nargs="*", metavar="TASK|CHAPTER", help="your current task if left out")
+    check.add_argument("--all", action="store_true", help="every task")
+    which = check.add_mutually_exclusive_group()
+    which.add_argument("--solutions", action="store_true", help="check our answers in place of yours")
+    which.add_argument("--file", type=_path, metavar="PATH", help="check this file or folder; needs no workspace")
+    _checking(check)
+    check.add_argument("--json", action="store_true", help="print one JSON document and nothing else")
+    check.add_argument("--junit", type=_path, metavar="F", help="also write JUnit XML")
+    check.add_argument("--report", type=_path, metavar="DIR", help="also write DIR/index.html")
+
+    command("hint", "learn.hint", "give a hint, stronger each time", worker=True, task="a task")
+    command("solution", "learn.solution", "show our answer beside yours", task="a task")
+    command("reset", "learn.reset", "go back to the stub, keeping a copy of your answer", task="a task")
+    history = command("history", "learn.history", "list your earlier versions of an answer", task="a task")
+    history.add_argument("--restore", type=_whole(1), metavar="N", help="go back to version N, keeping a copy of this one")
+
+    run = command("run", "simulate.run", "run a model with no window, and save the results")
+    _world(run)
+    run.add_argument("--strength", type=float, metavar="S", help="in place of --steps: erode alike at any size (1 is usual)")
+    run.add_argument("--every", type=_whole(1), metavar="N", help="steps between frames and ledger lines (10)")
+    run.add_argument("--out", type=_path, metavar="DIR", help="a new numbered folder if left out")
+    run.add_argument("--export", type=_path, metavar="F", help="also write the heights, in the format of F's extension")
+    run.add_argument("--overwrite", action="store_true", help="let --out and --export replace earlier results")
+    run.add_argument("--json", action="store_true", help="print the ledger as JSON and nothing else")
+    view = command("view", "simulate.view", "watch a model in a window")
+    _world(view)
+    view.add_argument("--screenshot", type=_path, metavar="F", help="play to the last step, save the window and exit")
+    view.add_argument("--overwrite", action="store_true", help="let --screenshot replace a file")
+
+    command("doctor", "doctor.doctor", "say which renderer is used, or how to get one")
+    validate = command("validate", "check.validate", "for authors: test tasks against their stubs and known mistakes", worker=True)
+    validate.add_argument("names", nargs="*", metavar="TASK|CHAPTER", help="every task if left out")
+    validate.add_argument("--mutants", action="store_true", help="also mutate each solution mechanically")
+    bench = command("bench", "bench.bench", "time the river step, the learning loop and the commands")
+    bench.add_argument("parts", nargs="*", metavar="PART", help="step, loop, commands or viewer; all if left out")
+    bench.add_argument("--json", action="store_true", help="print one JSON document and nothing else")
+
+    if arguments and not arguments[0].startswith("-") and arguments[0] not in commands.choices:
+        raise unknown("command", arguments[0], commands.choices)
+    return root.parse_args(arguments)

@@ -1,0 +1,148 @@
+"""The commands that judge: check, try and validate."""
+
+import subprocess
+import sys
+from argparse import Namespace
+from collections import Counter
+from collections.abc import Callable
+from pathlib import Path
+
+from erosion.checker.answer import Answer, AnswerFile, MissingAnswerError, read_answer, solution
+from erosion.checker.checker import Checker
+from erosion.checker.shaders import Options
+from erosion.checker.verdict import Check, Verdict
+from erosion.course.catalogue import TASKS, find_tasks, primers
+from erosion.course.task import Task
+from erosion.errors import InputError, unknown
+from erosion.files import write_atomically
+from erosion.gpu.source import read_bytes
+from erosion.learner import progress
+from erosion.learner.marking import mark
+from erosion.learner.workspace import Workspace
+from erosion.report import machine
+from erosion.report.console import Screen, shown
+from erosion.report.terminal import print_verdict
+
+
+def check(options: Namespace) -> int:
+    checker = Checker(options.worker, Options(options.seed, options.cell))
+    named = find_tasks(options.names)
+    tasks = list(TASKS) if options.all else named
+    workspace = None
+    judge: Callable[[Task], Verdict]
+    if options.file:
+        if len(tasks) != 1:
+            raise InputError("--file checks one task. Name it: erosion check move-water --file mine.glsl")
+        judge = lambda task: _check_file(checker, task, options.file)  # noqa: E731
+    elif options.solutions:
+        tasks, judge = tasks or list(TASKS), lambda task: checker.check(solution(task))
+    else:
+        workspace = here = Workspace.here()
+        current = None if tasks else progress.current_task(here)
+        tasks, judge = tasks or ([current] if current else list(TASKS)), lambda task: mark(checker, here, task)
+    _refuse_to_overwrite(options)
+
+    screen, verdicts = Screen(), []
+    for task in tasks:
+        try:
+            verdicts.append(judge(task))
+        except MissingAnswerError as error:
+            if len(tasks) == 1:
+                raise
+            verdicts.append(Verdict(task.id, checks=[Check("is there", False, str(error))]))
+        if not options.json:
+            print_verdict(screen, verdicts[-1])
+    renderer, passed = options.worker.renderer(), sum(verdict.passed for verdict in verdicts)
+    if options.junit:
+        write_atomically(options.junit, machine.as_junit(verdicts))
+    if options.report:
+        from erosion.report.html import as_html
+
+        write_atomically(options.report / "index.html", as_html(renderer, verdicts))
+    if options.json:
+        print(machine.as_json(renderer, verdicts))
+    else:
+        screen.say(f"{passed} of {len(verdicts)} passed, on {renderer}", "dim")
+        if options.report:
+            screen.line(f"The report is {shown(options.report / 'index.html')}")
+    for notice in workspace.records.notices() if workspace else ():
+        Screen(stderr=True).say(notice, "yellow")
+    return int(passed < len(verdicts))
+
+
+def _check_file(checker: Checker, task: Task, where: Path) -> Verdict:
+    """A finale takes its earlier answers from the same folder, if it was given one that has them."""
+    workspace = Workspace.around(where)
+    includes = workspace.includes if workspace else []
+
+    def earlier(used: Task) -> Answer:
+        present = all((where / name).is_file() for name in used.files)
+        return read_answer(used, where, includes) if present else solution(used)
+
+    return checker.check(read_answer(task, where, includes), earlier)
+
+
+def _refuse_to_overwrite(options: Namespace) -> None:
+    """A report may replace an earlier report, and nothing else."""
+    targets = {options.junit: b"<testsuite", options.report and options.report / "index.html": b'content="erosion"'}
+    for path, sign in targets.items():
+        if path and path.exists() and (data := read_bytes(path)) and sign not in data[:300]:
+            raise InputError(f"{path} is there already, and is not a report. Choose another name.")
+
+
+def try_out(options: Namespace) -> int:
+    from erosion.checker.playground import SCENE, play
+
+    name = options.primer.lower()
+    if name not in primers():
+        raise unknown("primer", name, primers())
+    workspace = Workspace.around(Path.cwd())
+    folders = [workspace.root / "exercises" / "primers" / name] if workspace else []
+    path = next(path for folder in [*folders, primers()[name]] for path in folder.glob("playground.*") if path.suffix in (".py", ".glsl"))
+    screen = Screen()
+    screen.line(f"Running {shown(path)}", "dim")
+    options.worker.renderer()
+    if path.suffix == ".py":
+        return int(subprocess.run([sys.executable, path], check=False).returncode != 0)
+    file = AnswerFile.of(path, read_bytes(path), workspace.includes if workspace else [])
+    verdict, result = play(options.worker, file, options.cell)
+    grids = {} if result is None else {f"height, with gain = {SCENE.parameters['gain']}": SCENE.fields["height"], "result": result}
+    for title, grid in grids.items():
+        screen.say(title, "bold")
+        screen.line("     " + "".join(f"{f'x={x}':>10}" for x in range(grid.shape[1])), "dim")
+        for y, row in enumerate(grid):
+            screen.line(f"  y={y}" + "".join(f"{value:>10.4g}" for value in row))
+    print_verdict(screen, verdict)
+    return int(not verdict.passed)
+
+
+def validate(options: Namespace) -> int:
+    from erosion.checker import validate as soundness
+    from erosion.checker.mutate import mutants
+
+    screen, faults = Screen(), 0
+    checker, quick = Checker(options.worker, Options()), Checker(options.worker, Options(diagnose=False))
+    total: Counter[str] = Counter()
+    for task in find_tasks(options.names) or TASKS:
+        checks = list(soundness.validate(checker, task))
+        problems = [f"not so: {check.name} ({check.message})" for check in checks if not check.passed]
+        screen.say(f"{task.id}: {len(checks) - len(problems)} of {len(checks)} checks hold", "bold")
+        if options.mutants:
+            fates = [(mutant.line, soundness.fate(quick, mutant)) for mutant in mutants(task)]
+            counts = Counter(fate for _, fate in fates)
+            screen.say(_tally(counts), indent=2)
+            total += counts
+            problems += [f"survived: {line}" for line, fate in fates if fate == "survived"]
+            unused = task.equivalents - {line for line, fate in fates if fate == "equivalent"}
+            problems += [f"listed as equivalent, but no such mutant passes: {line}" for line in sorted(unused)]
+        for problem in problems:
+            screen.line(f"  {problem}", "red")
+        faults += len(problems)
+    if total:
+        screen.say(f"In all, {_tally(total)}", "bold")
+    return int(faults > 0)
+
+
+def _tally(counts: Counter[str]) -> str:
+    fates = ", ".join(f"{counts[fate]} {fate}" for fate in ("invalid", "rejected", "equivalent", "survived"))
+    return f"{counts.total()} mutants: {fates}"

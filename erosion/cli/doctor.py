@@ -1,0 +1,42 @@
+"""What erosion is running on."""
+
+import importlib.metadata
+import os
+import platform
+import sys
+from argparse import Namespace
+
+import numpy as np
+
+from erosion.errors import OpenGLError
+from erosion.gpu.device import devices, headless
+from erosion.gpu.textures import GLEngine
+from erosion.models.rivers.laws import hillshade
+from erosion.report.console import Screen
+
+
+def version(options: Namespace) -> int:
+    print(f"erosion {importlib.metadata.version('erosion')}")
+    return 0
+
+
+def doctor(options: Namespace) -> int:
+    screen = Screen()
+    screen.say(f"erosion {importlib.metadata.version('erosion')}, Python {platform.python_version()}, {platform.platform()}")
+    device = headless()
+    screen.say(f"Renderer: {device.renderer}", "bold")
+    screen.say(f"OpenGL {device.version}; grids up to {device.largest_side} a side")
+    others = {other.renderer for other in devices([])} - {device.renderer}
+    if others:
+        screen.say(f"Also here: {'; '.join(sorted(others))}. Choose with EROSION_RENDERER=<part of its name>.")
+    if device.software:
+        screen.say("This is a software renderer. Everything works on it; a GPU is only faster.")
+
+    engine, heights, values = GLEngine(device), {"height": np.eye(5, 7)}, {"relief": 1.0}
+    got = engine.run(hillshade, {"height": engine.field(heights["height"])}, values)["lit"].read()
+    if not np.allclose(got, hillshade.reference(heights, values)["lit"], atol=1e-4):
+        raise OpenGLError("A test shader gave wrong numbers. Update the driver, or set EROSION_RENDERER=llvmpipe.")
+    screen.say("A test shader ran and gave the right numbers.", "green")
+    if sys.platform == "linux" and not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
+        screen.say("There is no display, so `erosion view` cannot open a window. `erosion run` needs none.")
+    return 0

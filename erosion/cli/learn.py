@@ -1,0 +1,141 @@
+"""The commands for working through the course."""
+
+import shlex
+from argparse import Namespace
+from pathlib import Path
+
+from erosion.checker.checker import Checker
+from erosion.checker.shaders import Options
+from erosion.checker.worker import Worker
+from erosion.course.catalogue import TASKS, find_task, primers
+from erosion.course.task import Task
+from erosion.errors import InputError
+from erosion.learner import attempts, pages, progress
+from erosion.learner.marking import mark
+from erosion.learner.watch import Watch
+from erosion.learner.workspace import Workspace
+from erosion.report.console import Screen, shown
+
+_HOW_TO_BEGIN = """erosion teaches GPU compute by having you carve a river. To begin:
+
+  erosion init my-course
+  cd my-course
+  erosion
+
+To see the river first, run `erosion view`, or `erosion run` with no display.
+`erosion --help` lists every command."""
+
+
+def begin(options: Namespace) -> int:
+    if workspace := Workspace.around(Path.cwd()):
+        with Worker() as worker:
+            Watch(workspace, Checker(worker, Options()), Screen()).run(None)
+    else:
+        Screen().line(_HOW_TO_BEGIN)
+    return 0
+
+
+def watch(options: Namespace) -> int:
+    checker = Checker(options.worker, Options(options.seed, options.cell))
+    Watch(Workspace.here(), checker, Screen()).run(find_task(options.task) if options.task else None)
+    return 0
+
+
+def init(options: Namespace) -> int:
+    workspace = Workspace(options.folder) if options.folder else Workspace.around(Path.cwd()) or Workspace(Path.cwd())
+    changes = workspace.supply()
+    screen = Screen()
+    screen.line(f"The workspace is {workspace.root}")
+    screen.say(f"Files: {len(changes.added)} added, {len(changes.refreshed)} refreshed, {len(changes.kept)} of yours kept.")
+    print_notices(workspace)
+    inside = Path.cwd().resolve().is_relative_to(workspace.root)
+    screen.line("To start: erosion" if inside else f"To start: cd {shlex.quote(shown(workspace.root))} && erosion", "bold")
+    return 0
+
+
+def print_notices(workspace: Workspace) -> None:
+    for notice in workspace.records.notices():
+        Screen(stderr=True).say(notice, "yellow")
+
+
+def _chosen(name: str | None, workspace: Workspace | None) -> Task:
+    if name:
+        return find_task(name)
+    return (progress.current_task(workspace) or TASKS[-1]) if workspace else TASKS[0]
+
+
+def list_tasks(options: Namespace) -> int:
+    screen = Screen()
+    if workspace := Workspace.around(Path.cwd()):
+        statuses = progress.statuses(workspace)
+        pages.print_list(screen, statuses, progress.current_task(workspace))
+        pages.print_bar(screen, statuses)
+        print_notices(workspace)
+    else:
+        pages.print_list(screen, dict.fromkeys(TASKS), None)
+        screen.say("To work on these, run `erosion init my-course`.")
+    return 0
+
+
+def show(options: Namespace) -> int:
+    screen, workspace, name = Screen(), Workspace.around(Path.cwd()), (options.task or "").lower()
+    if name in primers():
+        pages.print_page(screen, primers()[name] / "README.md")
+        return 0
+    task = find_task(options.task, also=list(primers())) if name else _chosen(None, workspace)
+    pages.print_brief(screen, task)
+    for file in task.files if workspace else ():
+        screen.line(f"Your file is {shown(workspace.folder(task) / file)}" if workspace else "", "bold")
+    return 0
+
+
+def hint(options: Namespace) -> int:
+    workspace = Workspace.here()
+    task = _chosen(options.task, workspace)
+    verdict = mark(Checker(options.worker, Options()), workspace, task)
+    if verdict.passed:
+        Screen().say(f"Your {task.id} passes. `erosion solution {task.id}` shows ours beside it.")
+    else:
+        pages.print_hint(Screen(), *progress.next_hint(workspace, verdict, task))
+    print_notices(workspace)
+    return 0
+
+
+def solution(options: Namespace) -> int:
+    workspace = Workspace.around(Path.cwd())
+    task = _chosen(options.task, workspace)
+    present = workspace and progress.status(workspace, task) != progress.Status.MISSING
+    pages.print_solution(Screen(), task, workspace.answer(task) if workspace and present else None)
+    return 0
+
+
+def reset(options: Namespace) -> int:
+    workspace = Workspace.here()
+    task = _chosen(options.task, workspace)
+    for name in task.files:
+        _replace(workspace, task, name, task.stub(name), "the stub")
+    return 0
+
+
+def history(options: Namespace) -> int:
+    workspace = Workspace.here()
+    task = _chosen(options.task, workspace)
+    versions = attempts.history(workspace, task)
+    if options.restore:
+        if options.restore > len(versions):
+            raise InputError(f"{task.id} has {len(versions)} kept versions. `erosion history {task.id}` lists them.")
+        chosen = versions[options.restore - 1]
+        _replace(workspace, task, chosen.file, chosen.path, f"version {options.restore}")
+        return 0
+    screen = Screen()
+    for number, version in enumerate(versions, 1):
+        screen.line(f"{number:>4}  {version.time.astimezone():%Y-%m-%d %H:%M:%S}  {shown(version.path)}")
+    screen.say(f"To go back to one: erosion history {task.id} --restore N" if versions else f"No version of {task.id} has been checked yet.")
+    return 0
+
+
+def _replace(workspace: Workspace, task: Task, name: str, source: Path, what: str) -> None:
+    copy = attempts.replace_answer(workspace, task, name, source)
+    Screen().line(f"{shown(workspace.folder(task) / name)} is now {what}.")
+    if copy:
+        Screen().line(f"What it replaced is kept as {shown(copy)}")

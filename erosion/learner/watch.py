@@ -1,0 +1,138 @@
+"""The learning loop: show the brief, check on every save, move on when it passes."""
+
+import subprocess
+import sys
+from contextlib import suppress
+
+from erosion.checker.checker import Checker
+from erosion.checker.verdict import Verdict
+from erosion.checker.worker import WorkerLostError
+from erosion.course.catalogue import TASKS
+from erosion.course.task import Task
+from erosion.errors import InputError
+from erosion.learner import pages, progress
+from erosion.learner.keys import keyboard
+from erosion.learner.marking import mark
+from erosion.learner.progress import Status
+from erosion.learner.saves import POLL, Saves
+from erosion.learner.workspace import Workspace
+from erosion.report.console import Screen, shown
+from erosion.report.terminal import print_verdict
+
+_KEYS = "h hint   b brief   l list   n next   r re-run   v view   q quit"
+
+
+class Watch:
+    def __init__(self, workspace: Workspace, checker: Checker, screen: Screen) -> None:
+        self.workspace, self.checker, self.screen = workspace, checker, screen
+        self.saves = Saves(workspace, TASKS)
+        self.task = TASKS[0]
+        self.verdict = Verdict(self.task.id)
+        self.viewer: subprocess.Popen[str] | None = None
+
+    def run(self, first: Task | None) -> None:
+        actions = {"h": self._hint, "b": self._brief, "l": self._list, "n": self._next, "r": self._recheck, "v": self._view}
+        self.checker.worker.renderer()
+        with keyboard() as key_within:
+            self._arrive(first or progress.current_task(self.workspace), move_on=first is None)
+            while (key := key_within(POLL).lower()) not in ("q", "\x04"):
+                if key in actions:
+                    actions[key]()
+                elif saved := self.saves.changed(self._focus()):
+                    # A finale stays in view while the earlier answer that it blames is mended.
+                    self.task = self.task if saved in self._focus() else saved
+                    self._recheck()
+                self._watch_viewer()
+
+    def _focus(self) -> list[Task]:
+        return [self.task, *(self.task.finale.uses if self.task.finale else ())]
+
+    def _check(self) -> bool:
+        """Whether there is a verdict."""
+        try:
+            self.verdict = mark(self.checker, self.workspace, self.task)
+        except (InputError, OSError) as error:
+            self.verdict = Verdict(self.task.id)
+            self.screen.say(str(error), "yellow")
+            return False
+        return True
+
+    def _recheck(self) -> None:
+        if self._check():
+            self.screen.fresh_page()
+            print_verdict(self.screen, self.verdict)
+        if self.verdict.passed:
+            self._arrive(self._following(), passed=self.verdict)
+        else:
+            self._footer()
+
+    def _following(self) -> Task | None:
+        """The next task that has not passed, looking onwards from this one and then from the start."""
+        at = TASKS.index(self.task) + 1
+        return next((t for t in TASKS[at:] + TASKS[:at] if progress.status(self.workspace, t) != Status.PASSED), None)
+
+    def _arrive(self, task: Task | None, passed: Verdict | None = None, move_on: bool = True) -> None:
+        """Go to `task`, and on past any that turn out to pass already."""
+        tried = set()
+        while task and task not in tried:
+            tried.add(task)
+            self.task, self.verdict = task, Verdict(task.id, untouched=True)
+            if progress.status(self.workspace, task) == Status.NEW or not self._check():
+                break
+            if not (self.verdict.passed and move_on):
+                break
+            print_verdict(self.screen, self.verdict)
+            task = self._following()
+        if task:
+            pages.print_brief(self.screen, self.task)
+        if passed and task and self.screen.is_terminal:  # The brief has scrolled it away.
+            print_verdict(self.screen, passed)
+        if task and self.verdict.checks:
+            print_verdict(self.screen, self.verdict)
+        self._footer()
+
+    def _footer(self) -> None:
+        statuses = progress.statuses(self.workspace)
+        self.screen.say()
+        for notice in self.workspace.records.notices():
+            self.screen.say(notice, "yellow")
+        pages.print_bar(self.screen, statuses)
+        if all(status == Status.PASSED for status in statuses.values()):
+            self.screen.say("Every task passes. Press v to watch your own passes carve a river.", "bold green")
+        else:
+            files = ", ".join(shown(self.workspace.folder(self.task) / name) for name in self.task.files)
+            self.screen.line(f"Edit and save {files}", "bold")
+        self.screen.say(_KEYS, "dim")
+        with suppress(WorkerLostError):
+            self.checker.prepare(self.task)
+
+    def _hint(self) -> None:
+        pages.print_hint(self.screen, *progress.next_hint(self.workspace, self.verdict, self.task))
+        self._footer()
+
+    def _brief(self) -> None:
+        pages.print_brief(self.screen, self.task)
+        self._footer()
+
+    def _list(self) -> None:
+        pages.print_list(self.screen, progress.statuses(self.workspace), self.task)
+        self._footer()
+
+    def _next(self) -> None:
+        self._arrive(TASKS[(TASKS.index(self.task) + 1) % len(TASKS)], move_on=False)
+
+    def _view(self) -> None:
+        if self.viewer is None:
+            self.screen.say("Opening the viewer on your passes.")
+            command = [sys.executable, "-P", "-m", "erosion", "view", "--mine"]
+            quiet = subprocess.DEVNULL
+            self.viewer = subprocess.Popen(
+                command, cwd=self.workspace.root, stdin=quiet, stdout=quiet, stderr=subprocess.PIPE, text=True
+            )
+
+    def _watch_viewer(self) -> None:
+        if self.viewer and self.viewer.poll() is not None:
+            complaint = self.viewer.communicate()[1]
+            if self.viewer.returncode:
+                self.screen.say(complaint.strip(), "yellow")
+            self.viewer = None

@@ -1,0 +1,86 @@
+"""A folder of answers. Any folder with the course's exercises/ in it is one, a clone of this project too."""
+
+import hashlib
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from erosion.assets import asset
+from erosion.checker.answer import Answer, read_answer
+from erosion.course.catalogue import CHAPTERS, TASKS
+from erosion.course.task import Task
+from erosion.errors import InputError
+from erosion.files import write_atomically
+from erosion.learner.records import Records
+
+_MANIFEST = "supplied.json"
+
+
+@dataclass
+class Changes:
+    added: list[Path] = field(default_factory=list)
+    refreshed: list[Path] = field(default_factory=list)
+    kept: list[Path] = field(default_factory=list)
+
+
+class Workspace:
+    def __init__(self, root: Path) -> None:
+        self.root = root.resolve()
+        self.records = Records(self.root / ".erosion")
+
+    @classmethod
+    def around(cls, start: Path) -> "Workspace | None":
+        for folder in (start.resolve(), *start.resolve().parents):
+            if any(any(folder.glob(f"exercises/[0-9][0-9]_{chapter.id}")) for chapter in CHAPTERS):
+                return cls(folder)
+        return None
+
+    @classmethod
+    def here(cls) -> "Workspace":
+        if workspace := cls.around(Path.cwd()):
+            return workspace
+        raise InputError("This is not a workspace. Go to yours, or make one with `erosion init my-course`.")
+
+    @property
+    def includes(self) -> list[Path]:
+        return [self.root / "shaders" / "include"]
+
+    def folder(self, task: Task) -> Path:
+        """Folder numbers may change between releases, so a folder that is already there wins."""
+        usual = self.root / "exercises" / task.folder
+        renumbered = () if usual.is_dir() else sorted(self.root.glob(f"exercises/*/[0-9][0-9]_{task.id}"))
+        return next(iter(renumbered), usual)
+
+    def answer(self, task: Task) -> Answer:
+        folder = self.folder(task)
+        return read_answer(task, folder if folder.is_dir() else folder / task.files[0], self.includes)
+
+    def supply(self) -> Changes:
+        """Add what is missing and refresh what nobody has edited. An edited file is never touched."""
+        known = self.records.read(_MANIFEST, {"files": dict}).get("files", {})
+        changes = Changes()
+        for original, path in self._supplied():
+            name, data = path.relative_to(self.root).as_posix(), original.read_bytes()
+            present = _digest(path.read_bytes()) if path.exists() else None
+            if present not in (None, _digest(data), known.get(name)):
+                changes.kept.append(path)
+                continue
+            if present != _digest(data):
+                write_atomically(path, data)
+                (changes.refreshed if present else changes.added).append(path)
+            known[name] = _digest(data)
+        self.records.write(_MANIFEST, {"files": known})
+        return changes
+
+    def _supplied(self) -> Iterator[tuple[Path, Path]]:
+        for task in TASKS:
+            folder = self.folder(task)
+            yield task.brief, folder / task.brief.name
+            yield from ((task.stub(name), folder / name) for name in task.files)
+        for pattern in "exercises/README.md", "exercises/primers/*/*.*", "shaders/include/*.glsl":
+            yield from ((path, self.root / path.relative_to(asset())) for path in sorted(asset().glob(pattern)))
+
+
+def _digest(data: bytes) -> str:
+    """Line ends do not count as an edit: git changes them unasked."""
+    return hashlib.sha256(data.replace(b"\r\n", b"\n")).hexdigest()

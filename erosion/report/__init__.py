@@ -1,0 +1,1 @@
+"""A Verdict as terminal text, HTML, JSON or JUnit."""

@@ -1,0 +1,144 @@
+"""A verdict as a teacher would give it: what happened, where, the smallest case, and what to try."""
+
+from collections.abc import Sequence
+from functools import cache
+
+import numpy as np
+from rich.color import Color
+from rich.segment import Segment, Segments
+from rich.style import Style
+from rich.text import Text
+
+from erosion.checker.verdict import Case, Check, Comparison, Verdict
+from erosion.report import colours
+from erosion.report.console import Screen, shown
+
+_PICTURE_SIDE = 24
+_PLOT = (6, 60)
+_COLUMN = 13
+
+
+def print_verdict(screen: Screen, verdict: Verdict) -> None:
+    with screen:  # Everything appears at once.
+        _print(screen, verdict)
+
+
+def _print(screen: Screen, verdict: Verdict) -> None:
+    failed = [check for check in verdict.checks if not check.passed]
+    outcome = ("passed", "bold green") if verdict.passed else ("failed", "bold red")
+    screen.print(Text.assemble((f"{verdict.task}: ", "bold"), outcome))
+    if verdict.untouched and failed:
+        screen.say(f"This is still the stub. Read `erosion show {verdict.task}`, then fill in the TODOs.", indent=2)
+        return
+    # A broken rule is the thing to mend first, so a wall of numbers must not push it off the screen.
+    numbers_matter = not any(check.place for check in failed)
+    for check in [*failed, *verdict.notes]:
+        _print_check(screen, check)
+    if verdict.case and numbers_matter:
+        worst = max(verdict.comparisons, key=lambda comparison: comparison.wrong.sum())
+        _print_pictures(screen, worst)
+        _print_case(screen, verdict.case)
+    _print_prints(screen, verdict)
+    for title, values in verdict.plots.items():
+        _print_plot(screen, title, values)
+    said = {check.message for check in failed}
+    for advice in [*(mistake.message for mistake in verdict.mistakes), verdict.pattern]:
+        if advice and advice not in said:
+            screen.say()
+            screen.say(advice, "bold yellow", indent=2)
+
+
+def _print_check(screen: Screen, check: Check) -> None:
+    if check.place:
+        screen.line(f"  {shown(check.place.file)}:{check.place.line}", "cyan")
+        screen.line(f"    {check.place.line} | {check.place.text.strip()[:300]}")
+    screen.say(check.message, indent=4 if check.place else 2)
+
+
+def _print_prints(screen: Screen, verdict: Verdict) -> None:
+    if verdict.printed_from:
+        screen.say()
+        screen.say(f"Printed by {verdict.printed_from}:", "bold", indent=2)
+        for printed in verdict.printed:
+            screen.line(f"    line {printed.line}: {printed.label} = {printed.value}")
+        if not verdict.printed:
+            screen.say("nothing: its thread reached no print.", indent=4)
+    if verdict.output:
+        screen.say()
+        screen.say("Your code printed:", "bold", indent=2)
+        screen.say(verdict.output.rstrip(), indent=4)
+
+
+def _print_case(screen: Screen, case: Case) -> None:
+    def row(name: str, cells: Sequence[str], style: str = "") -> None:
+        screen.line(f"  {name:<9}" + "".join(f"{cell:>{_COLUMN}}" for cell in cells), style)
+
+    screen.say()
+    screen.say(f"Cell ({case.x}, {case.y}) of {case.scene}:", "bold", indent=2)
+    row("", ["cell", *case.neighbours], "dim")
+    for name, values in case.inputs.items():
+        row(name, [f"{value:.6g}" for value in values])
+    for name, values in case.working.items():
+        if len(values) == len(case.neighbours):
+            row(name, ["", *(f"{value:.6g}" for value in values)])
+    singles = {name: values for name, values in case.working.items() if len(values) != len(case.neighbours)}
+    if case.parameters:
+        screen.say("with " + ", ".join(f"{name}={value:.6g}" for name, value in case.parameters.items()), indent=2)
+    if singles:
+        screen.say("the reference has " + ", ".join(f"{name}={_numbers(v, 6)}" for name, v in singles.items()), indent=2)
+    for name, expected in case.expected.items():
+        screen.say(f"{name}: expected {_numbers(expected, 7)}, got {_numbers(case.got[name], 7)}", "bold", indent=2)
+
+
+def _numbers(values: Sequence[float], digits: int) -> str:
+    text = ", ".join(f"{value:.{digits}g}" for value in values)
+    return text if len(values) == 1 else f"({text})"
+
+
+@cache
+def _two_cells(upper: tuple[int, int, int], lower: tuple[int, int, int] | None) -> Style:
+    return Style(color=Color.from_rgb(*upper), bgcolor=Color.from_rgb(*lower) if lower else None)
+
+
+def _print_pictures(screen: Screen, comparison: Comparison) -> None:
+    side = max(4, min(_PICTURE_SIDE, (screen.width - 8) // 3))
+    pictures = colours.pictures(comparison)
+    rows, columns = comparison.wrong.shape
+    # A larger grid is cropped around its first wrong cell.
+    first = np.unravel_index(comparison.wrong.argmax(), (rows, columns))
+    top, left = (max(0, min(int(at) - side // 2, size - side)) for at, size in zip(first, (rows, columns), strict=True))
+    crop = np.s_[top : top + side, left : left + side]
+    part = f", from ({left}, {top})" if max(rows, columns) > side else ""
+    width = max(min(columns, side), len("difference"))
+    screen.say()
+    screen.say(f"{colours.caption(comparison)}{part}:", "bold", indent=2)
+    screen.line("  " + "  ".join(f"{picture.title:<{width}}" for picture in pictures).rstrip(), "dim")
+    if not screen.colourful:
+        for letters in zip(*(picture.letters[crop] for picture in pictures), strict=True):
+            screen.line("  " + "  ".join(f"{''.join(row):<{width}}" for row in letters).rstrip())
+        screen.say("difference: + too high, - too low, ? not a number, . right", indent=2)
+        return
+    # Coarser colours make fewer styles, which is what takes the time.
+    grids = [[[tuple(cell) for cell in row] for row in (picture.colours[crop] | 7).tolist()] for picture in pictures]
+    segments = []
+    for y in range(0, len(grids[0]), 2):
+        for grid in grids:
+            lower = grid[y + 1] if y + 1 < len(grid) else [None] * len(grid[y])
+            segments.append(Segment("  "))
+            segments += [Segment("\N{UPPER HALF BLOCK}", _two_cells(a, b)) for a, b in zip(grid[y], lower, strict=True)]
+            segments.append(Segment(" " * (width - len(grid[y]))))
+        segments.append(Segment.line())
+    screen.print(Segments(segments))
+    screen.say("difference: red too high, blue too low, pink not a number, grey right", "dim", indent=2)
+
+
+def _print_plot(screen: Screen, title: str, values: Sequence[float]) -> None:
+    height, width = _PLOT
+    sampled = np.interp(np.linspace(0, len(values) - 1, width), np.arange(len(values)), values)
+    top = max(values) or 1
+    levels = np.round(sampled / top * (height - 1))
+    screen.say()
+    screen.say(f"{title}, over {len(values)} steps", "bold", indent=2)
+    for level in reversed(range(height)):
+        label = f"{top:.3g}" if level == height - 1 else "0" if level == 0 else ""
+        screen.line(f"  {label:>9} |" + "".join("*" if at == level else " " for at in levels).rstrip(), "cyan")
