@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING
 from erosion.errors import ErosionError, InputError, OpenGLError
 
 if TYPE_CHECKING:
-    from erosion.library import Result, Rivers, erode, opengl, valley
+    from erosion.library import HeightMap, Result, Rivers, erode, opengl, read_terrain, valley, write_terrain
 
-__all__ = ["ErosionError", "InputError", "OpenGLError", "Result", "Rivers", "erode", "opengl", "valley"]
+__all__ = ["ErosionError", "HeightMap", "InputError", "OpenGLError", "Result", "Rivers", "erode", "opengl", "read_terrain", "valley", "write_terrain"]
 
 
 def __getattr__(name: str) -> object:

@@ -1,21 +1,25 @@
 """The Python API."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from numbers import Integral
 
 from numpy.typing import ArrayLike
 
 from erosion.errors import InputError
 from erosion.gpu.device import Device, headless
-from erosion.gpu.passes import Array
+from erosion.gpu.passes import Array, shape_of
 from erosion.gpu.textures import GLEngine
-from erosion.models.model import Ledger
+from erosion.models import strength as strengths
+from erosion.models.model import Ledger, Model, Scenery
 from erosion.models.parameters import resolve
 from erosion.models.rivers.model import RiversModel
 from erosion.terrain.generate import valley
-from erosion.terrain.ground import World
+from erosion.terrain.ground import World, as_grid
+from erosion.terrain.heightmap import HeightMap
+from erosion.terrain.read import read_terrain
+from erosion.terrain.write import write_terrain
 
-__all__ = ["Result", "Rivers", "erode", "opengl", "valley"]
+__all__ = ["HeightMap", "Result", "Rivers", "erode", "opengl", "read_terrain", "valley", "write_terrain"]
 
 
 def opengl() -> Device:
@@ -23,12 +27,22 @@ def opengl() -> Device:
     return headless()
 
 
+def _whole(count: object) -> int:
+    if not isinstance(count, Integral) or int(count) < 0:
+        raise InputError(f"The number of steps is {count!r}. Give a whole number, 0 or more.")
+    return int(count)
+
+
+def _heights(dem: ArrayLike | HeightMap) -> Array:
+    return as_grid(dem.heights if isinstance(dem, HeightMap) else dem, "The terrain")
+
+
 class Rivers:
     """A river simulation that stays on the GPU. Arrays go in and come out in the units of `dem`."""
 
     def __init__(
         self,
-        dem: ArrayLike,
+        dem: ArrayLike | HeightMap,
         *,
         water: ArrayLike | None = None,
         sediment: ArrayLike | None = None,
@@ -38,35 +52,93 @@ class Rivers:
         **parameters: float,
     ) -> None:
         values = resolve(RiversModel.parameters, parameters)
-        world = World(dem, edges, sea_level, scale)
+        world = World(_heights(dem), edges, sea_level, scale)
         self._model = RiversModel(GLEngine(headless()), world, values, water, sediment)
 
     @property
     def steps(self) -> int:
+        """How many have been run."""
         return self._model.state.steps
 
     def step(self, count: int = 1) -> None:
-        if not isinstance(count, Integral) or count < 0:
-            raise InputError(f"The number of steps is {count!r}. Give a whole number, 0 or more.")
         with headless():
-            self._model.step(int(count))
+            self._model.step(_whole(count))
+
+    def set(self, **parameters: float) -> None:
+        """Change parameters, from the next step on."""
+        self._model.values = resolve(RiversModel.parameters, self._model.values | parameters)
 
     def __getitem__(self, name: str) -> Array:
+        """A copy of "height", "water" or "sediment"."""
         return self._model.array(name)
 
     def ledger(self) -> Ledger:
         return self._model.ledger()
 
+    def _repr_png_(self) -> bytes:
+        return _Portrait.of(self._model).png()
+
 
 @dataclass(frozen=True, eq=False)
 class Result:
+    """What `erode` leaves, in the units of its input. In a notebook it shows itself as a picture."""
+
     height: Array
     water: Array
     sediment: Array
+    """Rock that the water still carries. It is not part of `height`; add it to let it settle where it is."""
     ledger: Ledger
+    _portrait: "_Portrait" = field(repr=False)
+
+    def _repr_png_(self) -> bytes:
+        return self._portrait.png()
 
 
-def erode(dem: ArrayLike, steps: int = 200, **options: object) -> Result:
-    sim = Rivers(dem, **options)  # type: ignore[arg-type]
-    sim.step(steps)
-    return Result(sim["height"], sim["water"], sim["sediment"], sim.ledger())
+@dataclass(frozen=True)
+class _Portrait:
+    """Enough to draw a model after it has gone."""
+
+    scenery: Scenery
+    arrays: dict[str, Array]
+
+    @classmethod
+    def of(cls, model: Model) -> "_Portrait":
+        scenery = model.scenery()
+        stride = -(-max(model.ground.shape) // 1024)
+        arrays = {name: model.field(name).read()[::stride, ::stride].copy() for name in scenery.fields}
+        return cls(scenery, arrays)
+
+    def png(self) -> bytes:
+        from erosion.report.animation import encoded
+        from erosion.viewer.stills import Stills
+
+        engine = GLEngine(headless())
+        stills = Stills(shape_of(self.arrays[self.scenery.ground]))
+        stills.paint({name: engine.field(values) for name, values in self.arrays.items()}, self.scenery)
+        return encoded(stills.landscape((840, 560)))
+
+
+def erode(
+    dem: ArrayLike | HeightMap,
+    steps: int | None = None,
+    *,
+    strength: float | None = None,
+    edges: str = "open",
+    sea_level: float | None = None,
+    scale: float | None = None,
+    **parameters: float,
+) -> Result:
+    """Rain on `dem` for 200 `steps` or, in place of a count, with a `strength` that looks alike at any size."""
+    if steps is not None and strength is not None:
+        raise InputError("Give steps or strength, not both.")
+    values, heights = resolve(RiversModel.parameters, parameters), _heights(dem)
+    if strength is None:
+        grids = [(shape_of(heights), RiversModel.default_steps if steps is None else _whole(steps))]
+    else:
+        grids = strengths.plan(RiversModel, shape_of(heights), strength)
+    world = World(heights, edges, sea_level, scale)
+    with headless():
+        for model, count in strengths.stages(RiversModel, GLEngine(headless()), world, values, grids):
+            model.step(count)
+        height, water, sediment = map(model.array, RiversModel.field_names)
+        return Result(height, water, sediment, model.ledger(), _Portrait.of(model))

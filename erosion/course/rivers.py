@@ -43,6 +43,14 @@ def _random(
     return _scene(name, height, water, sediment, **(drawn | fixed))
 
 
+def _hills(random: np.random.Generator) -> Scene:
+    """Smooth, so that its pictures show a mistake's shape."""
+    y, x = 2 * np.pi * np.indices((16, 24)) / np.reshape((16, 24), (2, 1, 1))
+    turns = 2 * np.pi * random.random(3)
+    height = 0.5 + 0.15 * np.sin(x + turns[0]) * np.cos(y + turns[1]) + 0.05 * np.sin(2 * x + y + turns[2])
+    return _scene("hills", height, 0.03 + 0.02 * np.sin(x + y), 0.04 + 0.02 * np.cos(x), rain=1e-4, max_cut=0.02)
+
+
 def scenes(seed: int) -> list[Scene]:
     random = np.random.default_rng(seed)
     return [
@@ -51,6 +59,7 @@ def scenes(seed: int) -> list[Scene]:
         _scene("level", np.full((3, 5), 0.5), 0.02, 0.01),
         _random(random, "rough", (5, 7), 0.1, base=0.2),
         _random(random, "square", (16, 16), 0.1),
+        _hills(random),
         _random(random, "faint", (11, 13), 1e-4, calm=0),
         _random(random, "huge, below zero", (13, 9), 300, base=-200, calm=0.002),
         _random(random, "half dry", (21, 37), 0.03, dry=0.5, rain=0),
@@ -65,7 +74,7 @@ def runs(seed: int) -> list[Scene]:
     """Hills under shallow water, where every field changes on every step."""
     random = np.random.default_rng(seed)
     made = []
-    for name, shape, steps in ("one step", (5, 7), 1), ("short", (21, 37), 4), ("odd", (45, 19), 7), ("long", (48, 70), 100):
+    for name, shape, steps in ("one step", (5, 7), 1), ("short", (17, 33), 4), ("odd", (45, 19), 7), ("long", (48, 70), 100):
         y, x = 2 * np.pi * np.indices(shape) / np.reshape(shape, (2, 1, 1))
         height = 0.3 * np.sin(x) + 0.2 * np.cos(y + x) + random.normal(0, 0.01, shape)
         scene = _scene(name, height, random.uniform(1e-4, 2e-4, shape), random.uniform(0, 1e-4, shape))

@@ -1,9 +1,9 @@
 """The one interface through which the command line, the checker and the viewer know a model."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from typing import ClassVar
+from typing import ClassVar, Self
 
 from erosion.gpu.engine import Engine, Field
 from erosion.gpu.passes import Array, Pass
@@ -34,7 +34,10 @@ class State:
 
 @dataclass(frozen=True)
 class Lens:
-    """A way to colour one field. `low` and `high` are in the simulation's units."""
+    """A way to colour one field. `low` and `high` are in the simulation's units.
+
+    With no `colours`, the field is a picture already.
+    """
 
     name: str
     field: str
@@ -56,8 +59,14 @@ class Scenery:
     """A field that is 0 on land, 1 at sea and 2 where there is no data."""
     low: float
     high: float
+    cells: int
+    """Along the longer side, which with `low` and `high` says how steep it is."""
     puddle: float
     """The depth at which water begins to hide the ground."""
+
+    @property
+    def fields(self) -> tuple[str, ...]:
+        return self.ground, self.water, self.cover
 
 
 @dataclass(frozen=True)
@@ -102,12 +111,20 @@ class Model(ABC):
     def step(self, count: int = 1) -> None: ...
 
     @abstractmethod
+    def inherit(self, coarser: Self) -> None:
+        """Take up from a run of the same landscape on a coarser grid, ledger and all."""
+
+    @abstractmethod
     def field(self, name: str) -> Field:
         """A field of the state, or one derived from it on demand, in the simulation's units."""
 
     @abstractmethod
     def array(self, name: str) -> Array:
         """One of `field_names`, read back in the user's units."""
+
+    @abstractmethod
+    def masks(self) -> Iterator[tuple[str, Array]]:
+        """Amounts of zero or more, in the user's units, that are worth texturing a terrain with."""
 
     @abstractmethod
     def ledger(self) -> Ledger: ...

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from erosion.gpu.passes import Array, Shape
+from erosion.terrain.limits import check_size
 from erosion.terrain.resample import resized
 
 RELIEF = 1000.0
@@ -17,9 +18,10 @@ RELIEF = 1000.0
 _DRAFT = 160  # Cells a side of the grid on which the valleys are laid out.
 _REACH = 0.03  # The length of one stretch of valley.
 _SIDE_REACHES = 330
-_HILLSIDE = 1.0  # Slopes, relative to one another.
+_MOUTH = 9  # The trunk's lowest points, which take no tributary: it would join off the map.
+_HILLSIDE = 1.15  # Slopes, relative to one another.
 _TRUNK_SLOPE = 0.1
-_SIDE_SLOPE = 0.55
+_SIDE_SLOPE = 0.42
 
 
 @dataclass
@@ -36,15 +38,16 @@ class _Network:
         self.parents.append(parent)
 
 
-def valley(shape: Shape, seed: int) -> Array:
+def valley(shape: Shape = (256, 256), seed: int = 0) -> Array:
     """Heights in metres, with the main valley running from north to south."""
+    check_size(*shape)
     random = np.random.default_rng(seed)
     network = _trunk(random)
     _branch(network, random)
     floor, distance = _hillsides(network, random)
     # Roughness fades out towards the valley floors, so that it does not dam them.
     rough = resized(0.12 + np.tanh(distance / 0.05), shape)
-    height = resized(floor, shape) + 0.022 * rough * _noise(random, shape, coarsest=9, finest=max(shape) // 2)
+    height = resized(floor, shape) + 0.022 * rough * fractal_noise(random, shape, coarsest=9, finest=max(shape) // 2)
     height -= height.min()
     return np.asarray(height * (RELIEF / (height.max() or 1)))
 
@@ -68,7 +71,8 @@ def _branch(network: _Network, random: np.random.Generator) -> None:
         if np.abs(offsets).min() < 1.7 * _REACH:
             continue
         # Preferring a lower junction makes tributaries join at an angle, as real ones do.
-        parent = int(np.argmin(np.abs(offsets) + 0.5 * np.array(network.beds)))
+        cost = np.abs(offsets) + 0.6 * np.array(network.beds)
+        parent = _MOUTH + int(np.argmin(cost[_MOUTH:]))
         heading = offsets[parent] / abs(offsets[parent])
         network.extend(parent, network.points[parent] + _REACH * heading, _SIDE_SLOPE)
         if len(network.points) == goal:
@@ -79,7 +83,7 @@ def _hillsides(network: _Network, random: np.random.Generator) -> tuple[Array, A
     """Raise a slope from every reach and keep the lowest. Also gives the distance to the nearest reach."""
     draft = (_DRAFT, _DRAFT)
     south, east = (np.indices(draft) + 0.5) / _DRAFT
-    warp = _noise(random, draft, coarsest=10, finest=24) + 1j * _noise(random, draft, coarsest=10, finest=24)
+    warp = fractal_noise(random, draft, coarsest=10, finest=24) + 1j * fractal_noise(random, draft, coarsest=10, finest=24)
     cells = (east + 1j * south + 0.008 * warp).astype("c8")
     height, nearest = np.full(draft, np.inf, "f4"), np.full(draft, np.inf, "f4")
     for point, parent, bed in list(zip(network.points, network.parents, network.beds, strict=True))[1:]:
@@ -92,11 +96,11 @@ def _hillsides(network: _Network, random: np.random.Generator) -> tuple[Array, A
     return height, nearest
 
 
-def _noise(random: np.random.Generator, shape: Shape, coarsest: int, finest: int) -> Array:
+def fractal_noise(random: np.random.Generator, shape: Shape, coarsest: int, finest: int, persistence: float = 0.5) -> Array:
     """Fractal value noise, from `coarsest` bumps across the map down to `finest`."""
     total, bumps, weight = np.zeros(shape, "f4"), coarsest, 1.0
     while bumps <= finest:
         lattice = random.standard_normal((min(bumps, shape[0]), min(bumps, shape[1])), "f4")
         total += weight * resized(lattice, shape)
-        bumps, weight = round(bumps * 1.9), weight * 0.5
+        bumps, weight = round(bumps * 1.9), weight * persistence
     return total

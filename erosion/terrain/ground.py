@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from erosion.errors import InputError, unknown
 from erosion.gpu.passes import Array, Shape, shape_of
 from erosion.terrain.limits import check_size
+from erosion.terrain.terraces import smoothed
 
 MEAN_SLOPE = 0.06
 """Height units a cell. The river law's constants suit 0.03 to 0.08."""
@@ -75,6 +76,8 @@ class Ground:
                 )
             # A river falls to the sea's surface, not to its bed.
             heights[self.sea] = world.sea_level
+        if world.scale is None:
+            heights = smoothed(heights)
         self.outlet = self.void | self.sea
         self.scale = _scale(world.scale, heights, ~self.outlet)
         if world.edges == "open":
@@ -134,11 +137,11 @@ def _scale(given: float | None, heights: Array, land: Array) -> float:
         if finite_number(given, "scale") <= 0:
             raise InputError(f"scale is {given:g}. Give a number above 0, or leave it out.")
         return float(given)
-    slope = _mean_slope(np.where(land, heights, np.nan))
+    slope = mean_slope(np.where(land, heights, np.nan))
     return MEAN_SLOPE / slope if slope > 1 / MAX_HEIGHT else 1.0
 
 
-def _mean_slope(land: Array) -> float:
+def mean_slope(land: Array) -> float:
     """Over the cells with land to the east or south. A difference that is missing counts as zero."""
     total, cells = 0.0, 0
     for top in range(0, len(land), 256):  # In bands, to keep the temporaries small.

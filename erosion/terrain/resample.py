@@ -3,7 +3,7 @@
 import numpy as np
 from PIL import Image
 
-from erosion.gpu.passes import Array, Shape
+from erosion.gpu.passes import Array, Shape, shape_of
 
 
 def resized(values: Array, shape: Shape) -> Array:
@@ -16,3 +16,10 @@ def fitted(shape: Shape, longest: int) -> Shape:
     """`shape`, scaled so that its longer side is `longest`."""
     ratio = longest / max(shape)
     return max(1, round(shape[0] * ratio)), max(1, round(shape[1] * ratio))
+
+
+def spread_over(depths: Array, cells: Array) -> Array:
+    """Depths of zero or more, enlarged onto the true `cells` of a finer grid with their volume kept."""
+    finer: Array = np.maximum(resized(depths, shape_of(cells)), 0) * cells
+    wanted, total = depths.mean(dtype="f8") * cells.size, finer.sum(dtype="f8")
+    return finer * np.float32(wanted / total) if total else finer

@@ -1,7 +1,8 @@
 """Rivers behind the Model interface."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,10 +12,12 @@ from erosion.gpu.engine import Engine, Field
 from erosion.gpu.passes import Array, Pass
 from erosion.models.grids import FOUR
 from erosion.models.model import CellReport, Ledger, Lens, Model, Scenery, State, account
+from erosion.models.reduce import summarise
 from erosion.models.rivers import laws, supplied
 from erosion.models.rivers.parameters import DEFAULTS, PARAMETERS
 from erosion.models.rivers.schedule import CALM, PLAIN, Schedule
 from erosion.terrain.ground import World
+from erosion.terrain.resample import spread_over
 
 _HILLSHADE_RELIEF = 10.0
 
@@ -60,6 +63,22 @@ class RiversModel(Model):
         for _ in range(count):
             self.state = self.state.after(1, self._schedule.step(self.state.fields, passes, self.values), rain=rain)
 
+    def inherit(self, coarser: Self) -> None:
+        ground = self.ground
+        deeper = ground.scale / coarser.ground.scale
+        larger = deeper * ground.start.size / coarser.ground.start.size
+
+        def spread(values: Array) -> Array:
+            return spread_over(values * deeper, ~ground.outlet)
+
+        change = coarser.field("change").read()
+        height = ground.start + (spread(np.maximum(change, 0)) - spread(np.maximum(-change, 0)))
+        fields = self._schedule.begin(height, *(spread(coarser.field(name).read()) for name in ("water", "sediment")))
+        water_gone, sediment_gone = coarser._gone()
+        tallies = {"rain": coarser.state.tallies.get("rain", 0), "water_gone": water_gone, "sediment_gone": sediment_gone}
+        self.state = State(fields, coarser.state.steps, {name: total * larger for name, total in tallies.items()})
+        self._puddle = coarser._puddle * deeper
+
     def brush(self, x: float, y: float, radius: float) -> None:
         depth = 6 * self._puddle
         rows, columns = (_reach(centre, radius, size) for centre, size in zip((y, x), self.ground.shape, strict=True))
@@ -97,8 +116,8 @@ class RiversModel(Model):
         return self.ground.heights(values) if name == "height" else self.ground.depths(values)
 
     def ledger(self) -> Ledger:
-        height, water, sediment = (_total(self.field(name).read()) for name in self.field_names)
-        water_gone, sediment_gone = self._schedule.gone(self.state.fields)
+        height, water, sediment = (summarise(self.engine, self.field(name)).total for name in self.field_names)
+        water_gone, sediment_gone = self._gone()
         unit, rock = 1 / self.ground.scale, self.ground.volume
         rain = self.state.tallies.get("rain", 0.0)
         return {
@@ -111,16 +130,26 @@ class RiversModel(Model):
             ),
         }
 
+    def _gone(self) -> tuple[float, float]:
+        water, sediment = self._schedule.gone(self.state.fields)
+        return water + self.state.tallies.get("water_gone", 0), sediment + self.state.tallies.get("sediment_gone", 0)
+
+    def masks(self) -> Iterator[tuple[str, Array]]:
+        yield "water", self.array("water")
+        change = self.ground.depths(self.field("change").read())
+        yield "cut", np.maximum(-change, 0)
+        yield "deposit", np.maximum(change, 0)
+
     def readings(self) -> dict[str, float]:
         unit = 1 / self.ground.scale
         return {
-            "sediment in flight": _total(self.field("sediment").read()) * unit,
-            "deepest water": float(self.field("water").read().max()) * unit,
+            "sediment in flight": summarise(self.engine, self.field("sediment")).total * unit,
+            "deepest water": summarise(self.engine, self.field("water")).peak * unit,
         }
 
     def scenery(self) -> Scenery:
         half = self.ground.relief / 2 or 1.0
-        return Scenery("height", "water", "cover", low=-half, high=half, puddle=self._puddle)
+        return Scenery("height", "water", "cover", low=-half, high=half, cells=max(self.ground.shape), puddle=self._puddle)
 
     def lenses(self) -> tuple[Lens, ...]:
         unit, puddle = 1 / self.ground.scale, self._puddle
@@ -129,6 +158,7 @@ class RiversModel(Model):
             Lens("sediment", "sediment", ("#f4efe2", "#f0c36a", "#c2622d", "#4a1c12"), 1e-4, 0.1, unit, True),
             Lens("cut and fill", "change", ("#8c1d18", "#e8925c", "#f4efe2", "#6fb0cf", "#1b4a8c"), -0.1, 0.1, unit),
             Lens("drop", "drop", ("#1b1240", "#7b2d80", "#e2603f", "#fbf0a0"), 1e-5, 0.1, unit**2, True),
+            Lens("painter", "colour", (), 0, 1),
         )  # fmt: skip
 
     def inspect(self, x: int, y: int) -> CellReport:

@@ -1,0 +1,153 @@
+"""Reading height maps. Each reader learns the size from the header, and checks it, before it loads a cell."""
+
+import warnings
+import zipfile
+from collections.abc import Callable
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+
+import numpy as np
+
+from erosion.errors import InputError
+from erosion.gpu.passes import Array, Shape
+from erosion.terrain import geo, raw, sidecar
+from erosion.terrain.ground import as_grid
+from erosion.terrain.heightmap import SENTINELS, HeightMap, grey, masked
+from erosion.terrain.limits import check_size
+
+_GEOTIFF_TAGS = {33550, 33922, 34264, 34735}
+_GDAL_NODATA, _ORIENTATION = 42113, 274
+
+
+def read_terrain(path: str | PathLike[str], shape: Shape | None = None) -> HeightMap:
+    """Read a height map. `shape` is (rows, columns), for RAW files, which do not record it."""
+    file = Path(path)
+    if not file.is_file():
+        raise InputError(f"There is no file {file}. Check the name and the folder.")
+    suffix = file.suffix.lower()
+    if suffix not in _READERS and suffix not in raw.TYPES:
+        known = ", ".join([*_READERS, *raw.TYPES])
+        raise InputError(f"{file.name} is not a kind of height map that erosion reads. Convert it to one of: {known}.")
+    try:
+        extra = sidecar.read(file)
+        found = raw.read(file, shape, extra) if suffix in raw.TYPES else _READERS[suffix](file)
+    except (InputError, MemoryError, PermissionError):
+        raise
+    except Exception as error:  # Each library has its own exceptions for a damaged file.
+        raise InputError(f"{file.name} is damaged, or is not really a {suffix} file ({error}). Save it again.") from None
+    heights = as_grid(grey(found.heights, file.name), file.name)
+    if shape and shape != heights.shape:
+        raise InputError(f"{file.name} is {heights.shape[1]}x{heights.shape[0]}. Leave the size out: only RAW files need it.")
+    if extra:
+        return replace(found, heights=extra.decoded(heights), notes=(f"Heights are scaled back by {sidecar.path_for(file).name}.",))
+    return _with_sentinels_masked(replace(found, heights=heights))
+
+
+def _with_sentinels_masked(found: HeightMap) -> HeightMap:
+    """A customary no-data value counts as one when it lies far below all the rest."""
+    values = np.ma.getdata(found.heights)
+    present = ~np.ma.getmaskarray(found.heights) & ~np.isnan(values)
+    if not present.any():
+        return found
+    lowest = values[present].min()
+    if float(lowest) in SENTINELS or -np.inf < float(lowest) < -1e30:
+        void = values == lowest
+        rest = values[present & ~void]
+        if not rest.size or float(rest.min()) - float(lowest) > 1000:
+            note = f"{void.sum():,} cells hold {lowest:g}, and are taken to have no data."
+            return replace(found, heights=masked(found.heights, void), notes=(*found.notes, note))
+    return found
+
+
+def _check_dimensions(shape: tuple[int, ...], name: str) -> None:
+    plane = shape[1:] if len(shape) == 3 and shape[0] == 1 else shape[:2] if len(shape) == 3 and shape[2] <= 4 else shape
+    if len(plane) != 2:
+        raise InputError(f"{name} has shape {shape}. A height map is 2-D, [row, column].")
+    check_size(plane[0], plane[1], name)
+
+
+def _plane(values: Array) -> Array:
+    return values[0] if values.ndim == 3 and len(values) == 1 and values.shape[2] > 4 else values
+
+
+def _npy(path: Path) -> HeightMap:
+    with path.open("rb") as file:
+        _check_dimensions(_npy_shape(file), path.name)
+    return HeightMap(_plane(np.load(path)))
+
+
+def _npy_shape(file: object) -> tuple[int, ...]:
+    version = np.lib.format.read_magic(file)
+    read_header = np.lib.format.read_array_header_1_0 if version == (1, 0) else np.lib.format.read_array_header_2_0
+    shape, _, dtype = read_header(file)
+    if dtype.kind not in "fiu":
+        raise InputError(f"The array holds {dtype.name} values, not real numbers. Save a 2-D array of heights.")
+    return tuple(shape)
+
+
+def _npz(path: Path) -> HeightMap:
+    with zipfile.ZipFile(path) as archive:
+        names = [name.removesuffix(".npy") for name in archive.namelist()]
+        chosen = [name for name in names if name in ("height", "elevation")] or names
+        if len(chosen) != 1:
+            raise InputError(f"{path.name} holds {', '.join(names) or 'nothing'}. Save the heights under the name height.")
+        with archive.open(f"{chosen[0]}.npy") as file:
+            _check_dimensions(_npy_shape(file), path.name)
+    with np.load(path) as arrays:
+        return HeightMap(_plane(arrays[chosen[0]]))
+
+
+def _picture(path: Path) -> HeightMap:
+    import imagecodecs
+    from PIL import Image
+
+    with warnings.catch_warnings(action="ignore"):
+        try:
+            image = Image.open(path)
+        except Image.DecompressionBombError as error:
+            raise InputError(f"{path.name} is too large. {str(error).split(',')[0]}. Crop it or scale it down.") from None
+    with image:
+        check_size(image.height, image.width, path.name)
+        # Pillow would cut 16-bit colour and alpha to 8 bits.
+        pixels = imagecodecs.png_decode(path.read_bytes()) if image.format == "PNG" else np.asarray(image.convert("RGBA"))
+        turned = Image.Image.getexif(image).get(_ORIENTATION, 1)
+    return HeightMap(_upright(grey(pixels, path.name), turned))
+
+
+def _upright(pixels: Array, orientation: int) -> Array:
+    """As a viewer shows it, given the TIFF or Exif orientation."""
+    pixels = pixels.swapaxes(0, 1) if orientation in (5, 6, 7, 8) else pixels
+    pixels = pixels[:, ::-1] if orientation in (2, 3, 6, 7) else pixels
+    return pixels[::-1] if orientation in (3, 4, 7, 8) else pixels
+
+
+def _tiff(path: Path) -> HeightMap:
+    import tifffile
+
+    with tifffile.TiffFile(path) as file:
+        page = file.pages.first
+        check_size(page.imagelength, page.imagewidth, path.name)
+        if page.samplesperpixel > 4 or page.imagedepth > 1:
+            raise InputError(f"{path.name} has many bands or layers. Save the one with the heights by itself.")
+        if _GEOTIFF_TAGS.intersection(page.tags.keys()):
+            return geo.read(path)
+        pixels = page.asarray()
+        pixels = np.moveaxis(pixels, 0, 2) if page.axes == "SYX" else pixels
+        if page.colormap is not None and page.photometric == tifffile.PHOTOMETRIC.PALETTE:
+            pixels = (page.colormap.T[pixels] >> 8).astype("u1")
+        heights = grey(pixels, path.name)
+        if page.photometric == tifffile.PHOTOMETRIC.MINISWHITE and heights.dtype.kind == "u":
+            heights = (1 << page.bitspersample) - 1 - heights
+        if nodata := page.tags.valueof(_GDAL_NODATA):
+            heights = masked(heights, np.ma.getdata(heights) == float(nodata))
+        return HeightMap(_upright(heights, page.tags.valueof(_ORIENTATION, 1)))
+
+
+_READERS: dict[str, Callable[[Path], HeightMap]] = {
+    ".npy": _npy,
+    ".npz": _npz,
+    **dict.fromkeys([".png", ".jpg", ".jpeg", ".bmp"], _picture),
+    **dict.fromkeys([".tif", ".tiff"], _tiff),
+    **dict.fromkeys([".asc", ".hgt"], geo.read),
+}

@@ -1,0 +1,68 @@
+"""The small JSON file beside a 16-bit export, which says what its numbers mean."""
+
+import hashlib
+import json
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+import numpy as np
+
+from erosion.errors import InputError
+from erosion.gpu.passes import Array, Shape
+from erosion.terrain.heightmap import masked
+
+FORMAT = 1
+
+
+@dataclass(frozen=True)
+class Sidecar:
+    """height = offset + step * value."""
+
+    offset: float
+    step: float
+    nodata: int | None
+    rows: int
+    columns: int
+    big_endian: bool
+
+    @property
+    def shape(self) -> Shape:
+        return self.rows, self.columns
+
+    def decoded(self, values: Array) -> Array:
+        stored = np.ma.getdata(values)
+        heights = stored if (self.offset, self.step) == (0, 1) else self.offset + self.step * stored.astype("f8")
+        return heights if self.nodata is None else masked(heights, stored == self.nodata)
+
+
+def path_for(export: Path) -> Path:
+    return export.with_name(f"{export.name}.json")
+
+
+def _digest(export: Path) -> str:
+    with export.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def write(export: Path, sidecar: Sidecar) -> None:
+    record = {"erosion_heightmap": FORMAT, **asdict(sidecar), "sha256": _digest(export)}
+    path_for(export).write_text(json.dumps(record, indent=1) + "\n")
+
+
+def read(export: Path) -> Sidecar | None:
+    """Nothing if there is none, or if it is some other program's."""
+    path = path_for(export)
+    if not path.is_file() or b"erosion_heightmap" not in (data := path.read_bytes()):
+        return None
+    try:
+        record = json.loads(data)
+        if record.pop("erosion_heightmap") > FORMAT:
+            raise InputError(f"{path.name} is from a newer erosion. Upgrade, or move it away to read the bare numbers.")
+        if record.pop("sha256") != _digest(export):
+            raise InputError(
+                f"{export.name} has changed since {path.name} was written, so its scale may have too. "
+                f"Move {path.name} away to read the bare numbers."
+            )
+        return Sidecar(**record)
+    except (json.JSONDecodeError, KeyError, TypeError):
+        raise InputError(f"{path.name} is damaged. Move it away to read the bare numbers.") from None

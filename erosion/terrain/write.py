@@ -1,0 +1,163 @@
+"""Writing heights in the format of a file's extension."""
+
+import tempfile
+from collections.abc import Callable
+from os import PathLike
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import ArrayLike
+from PIL import Image
+
+from erosion.errors import InputError
+from erosion.gpu.passes import Array, shape_of
+from erosion.terrain import geo, gltf, sidecar
+from erosion.terrain.ground import as_grid, mean_slope
+from erosion.terrain.heightmap import HeightMap
+
+_TOP = 65535
+_FINE_ENOUGH = 4096
+"""With this much relief, rounding to whole numbers loses under 1/8000 of it."""
+_SRTM_SIDES, _SRTM_VOID = (1201, 3601), -32768
+_MESH_SLOPE = 0.4
+
+
+def write_terrain(path: str | PathLike[str], heights: ArrayLike, like: HeightMap | None = None, overwrite: bool = False) -> str:
+    """Write heights, keeping the georeferencing and byte order of `like`, the map that they came from.
+
+    Returns what had to be done to them to fit the format, or "" if they went in as they are.
+    """
+    grid, target = as_grid(heights, "The heights"), Path(path)
+    source = like or HeightMap(grid)
+    if source.heights.shape != grid.shape:
+        raise InputError(f"The heights have shape {grid.shape}, and `like` {source.heights.shape}. Make them the same.")
+    check_export(target, source, overwrite)
+    values = np.ma.filled(grid.astype("f8", copy=False), np.nan)
+    if np.isinf(values).any() or np.isnan(values).all():
+        raise InputError("The heights are infinite in places, or have no valid cell, so nothing was written.")
+    # Some formats are several files, so they are all made aside and then moved into place.
+    target.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=".draft-", dir=target.parent) as folder:
+        note = _WRITERS[target.suffix.lower()](Path(folder, target.name), values, source)
+        for stale in outputs(target)[1:]:
+            stale.unlink(missing_ok=True)
+        for made in Path(folder).iterdir():
+            made.replace(target.with_name(made.name))
+    return note
+
+
+def outputs(target: Path) -> list[Path]:
+    """Every file that exporting to `target` may write, itself first."""
+    suffix = target.suffix.lower()
+    if suffix == ".asc":
+        return [target, target.with_suffix(".prj")]
+    return [target, sidecar.path_for(target)] if _WRITERS.get(suffix) is _sixteen_bits else [target]
+
+
+def check_export(target: Path, source: HeightMap, overwrite: bool) -> None:
+    """Refuse now whatever would be refused after a long run."""
+    suffix, shape = target.suffix.lower(), source.heights.shape
+    if suffix not in _WRITERS:
+        raise InputError(f"erosion cannot write {target.name}. End the name with one of: {', '.join(_WRITERS)}.")
+    for path in outputs(target):
+        if path.is_dir():
+            raise InputError(f"{path} is a folder. Name a file.")
+        if path.exists() and not overwrite:
+            raise InputError(f"{path} is there already. Choose another name, or allow it with --overwrite (overwrite=True).")
+    if suffix == ".hgt" and shape not in [(side, side) for side in _SRTM_SIDES]:
+        raise InputError(f"An SRTM tile is 1201x1201 or 3601x3601, and this map is {shape[1]}x{shape[0]}. Export a .tif.")
+    if _WRITERS[suffix] is _mesh and min(shape) < 2:
+        raise InputError("A mesh needs at least 2x2 cells. Export another format.")
+    if suffix in (".asc", ".hgt"):
+        with geo.rasterio_for(target):
+            pass
+
+
+def _floats(values: Array, source: HeightMap) -> Array:
+    """float32, which is what engines read, unless the source's own heights need more."""
+    original = np.ma.compressed(source.heights)
+    with np.errstate(over="ignore"):
+        return values.astype("f4") if np.array_equal(original.astype("f4"), original, equal_nan=True) else values
+
+
+def _as_they_came(values: Array, source: HeightMap) -> Array:
+    """A plain format's own no-data value goes back where it was."""
+    void = np.ma.getmaskarray(source.heights)
+    original = np.ma.getdata(source.heights)
+    return np.where(void & (original <= -9999), original, values) if void.any() and not source.georeference else values
+
+
+def _npy(path: Path, values: Array, source: HeightMap) -> str:
+    with path.open("wb") as file:
+        np.save(file, _as_they_came(values, source))
+    return ""
+
+
+def _tiff(path: Path, values: Array, source: HeightMap) -> str:
+    if source.georeference:
+        return _georeferenced(path, values, source)
+    import tifffile
+
+    tifffile.imwrite(path, _floats(_as_they_came(values, source), source), photometric="minisblack")
+    return ""
+
+
+def _georeferenced(path: Path, values: Array, source: HeightMap) -> str:
+    geo.write(path, _floats(values, source), source.georeference)
+    return ""
+
+
+def _r32(path: Path, values: Array, source: HeightMap) -> str:
+    _as_they_came(values, source).astype(">f4" if source.big_endian else "<f4").tofile(path)
+    return "" if _floats(values, source).dtype == "f4" else "Heights were rounded to float32."
+
+
+def _srtm(path: Path, values: Array, source: HeightMap) -> str:
+    whole = values.round()
+    if np.nanmin(whole) <= _SRTM_VOID or np.nanmax(whole) >= -_SRTM_VOID:
+        raise InputError("These heights do not fit an SRTM tile's 16 bits. Export a .tif.")
+    np.nan_to_num(whole, nan=_SRTM_VOID).astype(">i2").tofile(path)
+    return "" if np.array_equal(whole, values, equal_nan=True) else "Heights were rounded to whole metres, as SRTM requires. A .tif would keep finer cuts."
+
+
+def _sixteen_bits(path: Path, values: Array, source: HeightMap) -> str:
+    void = np.isnan(values)
+    floor = int(void.any())  # 0 is then kept for no-data.
+    low, high = float(np.nanmin(values)), float(np.nanmax(values))
+    whole = np.array_equal(values.round(), values, equal_nan=True)
+    offset, step, note = 0.0, 1.0, "" if whole else "Heights were rounded to whole numbers."
+    if not (floor <= round(low) and round(high) <= _TOP and (whole or high - low >= _FINE_ENOUGH)):
+        step = 1.0 if whole and high - low <= _TOP - floor else (high - low) / (_TOP - floor) or 1.0
+        offset = low - floor * step
+        note = f"Heights from {low:g} to {high:g} were rescaled to fit 16 bits: height = {offset:.9g} + {step:.9g} * value."
+    stored = np.nan_to_num(((values - offset) / step).round(), nan=0).astype("u2")
+    picture = path.suffix.lower() == ".png"
+    if picture:
+        Image.fromarray(stored).save(path, "PNG", compress_level=3, **({"transparency": 0} if floor else {}))
+    else:
+        stored.astype(">u2" if source.big_endian else "<u2").tofile(path)
+    if (offset, step, floor) != (0, 1, 0) or not picture:
+        sidecar.write(path, sidecar.Sidecar(offset, step, 0 if floor else None, *shape_of(values), source.big_endian))
+        note += f"{' A value of 0 means no data.' * floor} {sidecar.path_for(path).name} records the size and scale."
+    return note.strip()
+
+
+def _mesh(path: Path, values: Array, source: HeightMap) -> str:
+    if source.georeference:
+        spacing = geo.cell_metres(source.georeference, len(values))
+    else:
+        spacing = (mean_slope(values) / _MESH_SLOPE or 1.0,) * 2
+    gltf.write_mesh(path, values, spacing)
+    thinned = f" It is thinned to {gltf.MAX_VERTICES} vertices a side." if max(values.shape) > gltf.MAX_VERTICES else ""
+    return f"In the mesh a cell is {spacing[0]:.4g} by {spacing[1]:.4g}, in the units of the heights.{thinned}"
+
+
+_WRITERS: dict[str, Callable[[Path, Array, HeightMap], str]] = {
+    ".npy": _npy,
+    **dict.fromkeys([".png", ".raw", ".r16"], _sixteen_bits),
+    ".r32": _r32,
+    **dict.fromkeys([".tif", ".tiff"], _tiff),
+    ".asc": _georeferenced,
+    ".hgt": _srtm,
+    **dict.fromkeys([".glb", ".gltf"], _mesh),
+}
