@@ -13,7 +13,19 @@ from erosion.errors import ErosionError, InputError, OpenGLError
 if TYPE_CHECKING:
     from erosion.library import HeightMap, Result, Rivers, erode, opengl, read_terrain, valley, write_terrain
 
-__all__ = ["ErosionError", "HeightMap", "InputError", "OpenGLError", "Result", "Rivers", "erode", "opengl", "read_terrain", "valley", "write_terrain"]
+__all__ = [
+    "ErosionError",
+    "HeightMap",
+    "InputError",
+    "OpenGLError",
+    "Result",
+    "Rivers",
+    "erode",
+    "opengl",
+    "read_terrain",
+    "valley",
+    "write_terrain",
+]
 
 
 def __getattr__(name: str) -> object:

@@ -138,7 +138,8 @@ def erode(
         grids = strengths.plan(RiversModel, shape_of(heights), strength)
     world = World(heights, edges, sea_level, scale)
     with headless():
-        for model, count in strengths.stages(RiversModel, GLEngine(headless()), world, values, grids):
-            model.step(count)
+        model = RiversModel(GLEngine(headless()), world, values)
+        for stage, count in strengths.stages(model, world, grids):
+            stage.step(count)
         height, water, sediment = map(model.array, RiversModel.field_names)
         return Result(height, water, sediment, model.ledger(), _Portrait.of(model))

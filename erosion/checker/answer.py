@@ -71,7 +71,9 @@ def read_answer(task: Task, where: Path, includes: Sequence[Path] = ()) -> Answe
         try:
             files[name] = AnswerFile.of(path, read_bytes(path), includes, shader=not task.loop)
         except FileNotFoundError:
-            raise MissingAnswerError(f"There is no file {path}. Check the name; in a workspace, `erosion init` restores it.") from None
+            raise MissingAnswerError(
+                f"There is no file {path}. Check the name; in a workspace, `erosion init` restores it."
+            ) from None
     return Answer(task, files)
 
 

@@ -33,7 +33,7 @@ def conserves(law: Conservation, trials: list[Trial]) -> Check:
     outputs = [f"next_{field}" for field in law.fields]
     for expected, got in trials:
         scene = expected.scene
-        before, after = total(law, scene.fields), np.sum([got[output] for output in outputs], axis=0, dtype="f8")
+        before, after = total(law, scene.fields), total(law, {f: got[f"next_{f}"] for f in law.fields})
         allowed = sum(expected.tolerance[output].sum() for output in outputs)
         message = imbalance(law, scene, before, after, allowed)
         if message and np.isfinite(after).all():
@@ -46,7 +46,8 @@ def conserves(law: Conservation, trials: list[Trial]) -> Check:
 
 
 def total(law: Conservation, fields: Mapping[str, Array]) -> Array:
-    return np.asarray(np.sum([fields[name] for name in law.fields], axis=0, dtype="f8"))
+    with np.errstate(invalid="ignore"):
+        return np.asarray(np.sum([fields[name] for name in law.fields], axis=0, dtype="f8"))
 
 
 def imbalance(law: Conservation, scene: Scene, before: Array, after: Array, allowed: float) -> str:
@@ -57,7 +58,9 @@ def imbalance(law: Conservation, scene: Scene, before: Array, after: Array, allo
         return ""
     if np.isnan(change):
         return f"{law.name} is not conserved: on {scene} its total is not a number."
-    what = f"{abs(change):.4g} {'appeared' if change > 0 else 'vanished'}" if abs(change) > allowed else "none was added"
+    what = (
+        f"{abs(change):.4g} {'appeared' if change > 0 else 'vanished'}" if abs(change) > allowed else "none was added"
+    )
     steps = "one step" if scene.steps == 1 else f"{scene.steps} steps"
     budget = f" ({law.source} accounts for {supplied:.4g})" if law.source else ""
     return f"{law.name} is not conserved: {what} in {steps} on {scene}{budget}."
@@ -87,7 +90,9 @@ def smallest_case(step: Pass, grid: Grid, expected: Expectation, got: Outputs) -
         x=int(x),
         y=int(y),
         neighbours=tuple(grid.steps),
-        inputs={name: [float(scene.fields[name][y, x]), *grid.around(scene.fields[name])[:, y, x].tolist()] for name in flat},
+        inputs={
+            name: [float(scene.fields[name][y, x]), *grid.around(scene.fields[name])[:, y, x].tolist()] for name in flat
+        },
         parameters={name: scene.parameters[name] for name in step.uniforms},
         working=working,
         expected={name: values[y, x].ravel().tolist() for name, values in expected.values.items()},
@@ -101,7 +106,9 @@ def _working(step: Pass, scene: Scene) -> dict[str, Array]:
 
     def note(frame: FrameType, event: str, _: object) -> None:
         if event == "return" and frame.f_code is step.law.__code__:
-            found.update({k: v for k, v in frame.f_locals.items() if isinstance(v, np.ndarray) and k not in step.inputs})
+            found.update(
+                {k: v for k, v in frame.f_locals.items() if isinstance(v, np.ndarray) and k not in step.inputs}
+            )
 
     previous = sys.getprofile()
     sys.setprofile(note)

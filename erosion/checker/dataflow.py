@@ -48,13 +48,17 @@ class Flow:
 
     def _read_back(self, event: ReadBack) -> Iterator[Finding]:
         if self._unsafe.get(event.texture, 0) & moderngl.TEXTURE_UPDATE_BARRIER_BIT:
-            yield Finding("no-barrier", "This reads a texture back with no barrier since a shader wrote it.", event.line)
+            yield Finding(
+                "no-barrier", "This reads a texture back with no barrier since a shader wrote it.", event.line
+            )
 
     def _dispatch(self, event: Dispatch, step: Pass) -> Iterator[Finding]:
         wiring = next(self._wiring(event, step), None)
         for name in () if wiring or self._miswired else step.inputs:
             if self._unsafe.get(event.images[name].texture, 0) & moderngl.SHADER_IMAGE_ACCESS_BARRIER_BIT:
-                yield Finding("no-barrier", f"{step.name} reads {name} with no barrier since it was written.", event.line)
+                yield Finding(
+                    "no-barrier", f"{step.name} reads {name} with no barrier since it was written.", event.line
+                )
         self._unsafe |= {event.images[name].texture: moderngl.ALL_BARRIER_BITS for name in step.outputs}
         self._unsafe.pop(None, None)
 
@@ -77,14 +81,20 @@ class Flow:
             image = event.images[name]
             twin = next((other for other in names[:index] if event.images[other].unit == image.unit), None)
             if twin and twin != name.removeprefix("next_"):
-                yield Finding("unit-not-set", f"In {step.name}, {twin} and {name} both use image unit {image.unit}.", event.line)
+                yield Finding(
+                    "unit-not-set", f"In {step.name}, {twin} and {name} both use image unit {image.unit}.", event.line
+                )
         for name, image in event.images.items():
             if image.texture is None:
-                yield Finding("not-bound", f"{step.name} looks for {name} on unit {image.unit}, which is empty.", event.line)
+                yield Finding(
+                    "not-bound", f"{step.name} looks for {name} on unit {image.unit}, which is empty.", event.line
+                )
         for name in step.outputs:
             for other, image in event.images.items():
                 if other != name and image.texture == event.images[name].texture:
-                    yield Finding("same-texture", f"{step.name} has one texture as both {other} and {name}.", event.line)
+                    yield Finding(
+                        "same-texture", f"{step.name} has one texture as both {other} and {name}.", event.line
+                    )
         for name, image in event.images.items():
             access = "read" if name in step.inputs else "write"
             if not (image.readable if name in step.inputs else image.writable):
@@ -96,7 +106,9 @@ class Flow:
         self.wasteful |= x >= columns + 2 * event.workgroup[0] or y >= rows + 2 * event.workgroup[1]
         call = f"run{event.groups if z != 1 else event.groups[:2]}"
         if x < columns or y < rows or z < 1:
-            yield Finding("too-few-workgroups", f"{call} covers {x * z}x{y * z} cells of a {columns}x{rows} grid.", event.line)
+            yield Finding(
+                "too-few-workgroups", f"{call} covers {x * z}x{y * z} cells of a {columns}x{rows} grid.", event.line
+            )
         if z > 1:
             yield Finding("extra-layers", f"{call} runs every cell {z} times at once.", event.line)
 
@@ -108,7 +120,11 @@ class Flow:
         state = {name: version.steps for name, version in held.items() if version and name in self.loop.state}
         for name in held:
             if name in self.loop.state and name not in state:
-                yield Finding("swap-too-early", f"{step.name} reads {name} from a texture that nothing has filled yet.", event.line)
+                yield Finding(
+                    "swap-too-early",
+                    f"{step.name} reads {name} from a texture that nothing has filled yet.",
+                    event.line,
+                )
         behind, ahead = min(state, key=state.__getitem__), max(state, key=state.__getitem__)
         if state[behind] != state[ahead]:
             made = Version(behind, state[ahead]) in self.versions.values()
@@ -117,7 +133,9 @@ class Flow:
         scratch = self.loop.scratch
         if scratch in held and held[scratch] != Version(scratch, state[ahead]):
             version = held[scratch]
-            age = f"the {scratch} of step {version.steps + 1}" if version else f"{scratch} before anything has filled it"
+            age = (
+                f"the {scratch} of step {version.steps + 1}" if version else f"{scratch} before anything has filled it"
+            )
             yield Finding("stale-drop", f"In step {state[ahead] + 1}, {step.name} reads {age}.", event.line)
 
     def _result(self, result: dict[str, str]) -> Iterator[Finding]:

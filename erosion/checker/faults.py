@@ -58,8 +58,14 @@ def faults(records: Array, step: Pass, source: Source, outputs: Mapping[str, Arr
         if (line == 0).any():
             y, x = np.argwhere(line == 0)[0]
             somewhere = source.place(int(line.max())) if line.any() else None
-            message = f"Nothing is stored to {name} at ({x}, {y}), one of {(line == 0).sum()} such cells of {line.size}."
-            yield Fault("never-written", f"{message} Every cell needs one imageStore, whatever path its thread takes.", somewhere)
+            message = (
+                f"Nothing is stored to {name} at ({x}, {y}), one of {(line == 0).sum()} such cells of {line.size}."
+            )
+            yield Fault(
+                "never-written",
+                f"{message} Every cell needs one imageStore, whatever path its thread takes.",
+                somewhere,
+            )
         broken = ~np.isfinite(values).reshape(*shape, -1).all(2) & (line != 0) & (inside[:, :, 2, 0] == 0)
         if broken.any():
             y, x = np.argwhere(broken)[0]

@@ -52,7 +52,13 @@ class _Sampler(GLEngine):
 
 
 def _play(
-    kind: type[Model], values: Mapping[str, float], sources: Mapping[Pass, Source], shape: Shape, every: int, picture: str, seed: int
+    kind: type[Model],
+    values: Mapping[str, float],
+    sources: Mapping[Pass, Source],
+    shape: Shape,
+    every: int,
+    picture: str,
+    seed: int,
 ) -> _Run:
     """Runs in the worker."""
     run = _Run()

@@ -38,7 +38,9 @@ def judge_loop(worker: Worker, task: Task, loop: HostLoop, file: AnswerFile, see
         # A single step cannot show a swap's faults, and sees only that the result is not the one asked for.
         findings = {name: finding for name, finding in findings.items() if name not in ("wrong-result", "step-count")}
     advice = {mistake.id: mistake.message for mistake in task.mistakes}
-    verdict.checks += [Check(_CALLS, False, f.detail, place(f.line)) for f in findings.values()] or [Check(_CALLS, True)]
+    verdict.checks += [Check(_CALLS, False, f.detail, place(f.line)) for f in findings.values()] or [
+        Check(_CALLS, True)
+    ]
     verdict.mistakes += [Diagnosis(name, advice[name]) for name in findings]
     if findings:
         return

@@ -60,7 +60,9 @@ def _changes(line: str, swaps: dict[str, list[str]], python: bool) -> Iterator[s
     for start, end in token_spans(line):
         word, before = line[start:end], line[:start]
         if word[0].isdigit():
-            others = [str(int(word) + 1), str(int(word) - 1)] if word.isdigit() else [f"{float(word) * 1.01 or 0.01:.6f}"]
+            others = (
+                [str(int(word) + 1), str(int(word) - 1)] if word.isdigit() else [f"{float(word) * 1.01 or 0.01:.6f}"]
+            )
         elif re.search(r"\b(float|int|i?vec\d) $", before):
             others = []
         else:

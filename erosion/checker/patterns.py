@@ -62,9 +62,13 @@ def _values(outputs: list[_Output], _: tuple[int, int]) -> Iterator[str]:
     if all(o.equals(o.expected + offset) for o, offset in zip(outputs, offsets, strict=True)):
         first = next(offset for o, offset in zip(outputs, offsets, strict=True) if o.wrong.any())
         same = all(o.equals(o.expected + first) for o in outputs)
-        yield f"is out by {first:+.4g} in every cell." if same else (
-            f"is out by the same amount in every cell ({first:+.4g} on the first scene that fails), but not on "
-            "every scene. Look at a term that is only a uniform."
+        yield (
+            f"is out by {first:+.4g} in every cell."
+            if same
+            else (
+                f"is out by the same amount in every cell ({first:+.4g} on the first scene that fails), but not on "
+                "every scene. Look at a term that is only a uniform."
+            )
         )
 
 

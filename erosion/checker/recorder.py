@@ -124,7 +124,9 @@ class _Recorder:
         self.real: dict[str, Callable[..., Any]] = {}
         self._patch(moderngl.Texture, "bind_to_image", self._bind)
         self._patch(moderngl.Texture, "read", lambda texture, *a, **k: self._read_back("read", texture, *a, **k))
-        self._patch(moderngl.Texture, "read_into", lambda texture, *a, **k: self._read_back("read_into", texture, *a, **k))
+        self._patch(
+            moderngl.Texture, "read_into", lambda texture, *a, **k: self._read_back("read_into", texture, *a, **k)
+        )
         self._patch(moderngl.ComputeShader, "run", self._run)
         self._patch(moderngl.Context, "memory_barrier", self._barrier)
 
@@ -154,7 +156,9 @@ class _Recorder:
         result = module.simulate(self.gl, shaders, now, spare, texture(poison), scene.steps)
         for name in self.loop.state:
             if not isinstance(result, Mapping) or not self._fits(result.get(name)):
-                raise _RefusedError(f"simulate must return a dict like `now`, with a texture for {', '.join(self.loop.state)}.")
+                raise _RefusedError(
+                    f"simulate must return a dict like `now`, with a texture for {', '.join(self.loop.state)}."
+                )
             recording.result[name] = self._contents(result[name])
 
     def _fits(self, texture: object) -> bool:
@@ -170,13 +174,17 @@ class _Recorder:
         lines = [line for frame, line in traceback.walk_stack(sys._getframe()) if frame.f_code.co_filename == self.path]
         return lines[-1] if lines else 0
 
-    def _bind(self, texture: moderngl.Texture, unit: int, read: bool = True, write: bool = True, *args: int, **kwargs: int) -> None:
+    def _bind(
+        self, texture: moderngl.Texture, unit: int, read: bool = True, write: bool = True, *args: int, **kwargs: int
+    ) -> None:
         if not self._fits(texture):
             raise _RefusedError("This texture is not like the others: it needs their size, 1 component and dtype='f4'.")
         self.real["bind_to_image"](texture, unit, read, write, *args, **kwargs)
         self.units[unit] = texture, bool(read), bool(write)
 
-    def _barrier(self, gl: moderngl.Context, barriers: int = moderngl.ALL_BARRIER_BITS, by_region: bool = False) -> None:
+    def _barrier(
+        self, gl: moderngl.Context, barriers: int = moderngl.ALL_BARRIER_BITS, by_region: bool = False
+    ) -> None:
         # A barrier by region orders only fragment shaders.
         if not by_region and (not self.events or self.events[-1] != Barrier(barriers)):
             self.events.append(Barrier(barriers))
@@ -193,10 +201,14 @@ class _Recorder:
         program = self.programs[step.name]
         self.dispatches += 1
         if self.dispatches > 10 * len(self.loop.passes) * self.scene.steps:
-            raise _RefusedError(f"This is dispatch {self.dispatches} for steps={self.scene.steps}. Does the loop ever end?")
+            raise _RefusedError(
+                f"This is dispatch {self.dispatches} for steps={self.scene.steps}. Does the loop ever end?"
+            )
         groups = group_x, group_y, group_z
         if not all(isinstance(count, int | np.integer) and 0 <= count <= 65535 for count in groups):
-            raise _RefusedError(f"run takes whole numbers of workgroups, up to 65535, and got {groups[:2]}. Divide with //.")
+            raise _RefusedError(
+                f"run takes whole numbers of workgroups, up to 65535, and got {groups[:2]}. Divide with //."
+            )
         if (error := self.gl.error) != "GL_NO_ERROR":
             raise _RefusedError(f"OpenGL reported {error} before this dispatch. Keep image units from 0 to 7.")
         for name in step.uniforms:
@@ -204,7 +216,9 @@ class _Recorder:
                 raise _RefusedError(f"The uniform {name} has been changed. The parameters come set: leave them.")
 
         images = {name: self._binding(program.uniforms[name].value) for name in step.inputs}
-        self.real["run"](shader, *(min(int(count), most) for count, most in zip(groups, (*self.scene.shape[::-1], 1), strict=True)))
+        self.real["run"](
+            shader, *(min(int(count), most) for count, most in zip(groups, (*self.scene.shape[::-1], 1), strict=True))
+        )
         images |= {name: self._binding(program.uniforms[name].value) for name in step.outputs}
         readings = {
             title: float(getattr(self._contents(self.units[image.unit][0]), method)())

@@ -93,6 +93,10 @@ class Worker:
             pickle.dump((job, args, kwargs), self._process.stdin)
             self._process.stdin.flush()
 
+    def started(self) -> bool:
+        """Whether `send` would not have to wait."""
+        return bool(self._renderer) or self.has_reply()
+
     def has_reply(self) -> bool:
         return not self._replies.empty()
 

@@ -59,11 +59,20 @@ def _checking(parser: argparse.ArgumentParser) -> None:
 
 def _world(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("model", nargs="?", default="rivers", metavar="MODEL", help="rivers (the default)")
-    parser.add_argument("--terrain", type=_path, metavar="F", help="your own height map, in place of a generated valley")
+    parser.add_argument(
+        "--terrain", type=_path, metavar="F", help="your own height map, in place of a generated valley"
+    )
     parser.add_argument("--size", type=_size, metavar="N|WxH", help="of the valley (256), or of a RAW terrain file")
     parser.add_argument("--seed", type=_whole(0), default=0, metavar="N", help="which valley to generate")
     parser.add_argument("--steps", type=_whole(0), metavar="N", help="how many steps to run (200)")
-    parser.add_argument("--set", type=_setting, action="append", default=[], metavar="NAME=VALUE", help="a parameter, edges=wrap, or scale=N")
+    parser.add_argument(
+        "--set",
+        type=_setting,
+        action="append",
+        default=[],
+        metavar="NAME=VALUE",
+        help="a parameter, edges=wrap, or scale=N",
+    )
     parser.add_argument("--sea-level", type=float, metavar="H", help="cells below this height are outlets")
     parser.add_argument("--mine", action="store_true", help="use the passes in your workspace")
 
@@ -71,10 +80,14 @@ def _world(parser: argparse.ArgumentParser) -> None:
 def parse(arguments: list[str]) -> argparse.Namespace:
     root = _Parser(prog="erosion", description="Learn GPU compute by carving a river.", allow_abbrev=False)
     root.set_defaults(command="learn.begin", uses_worker=False)
-    root.add_argument("--version", action="store_const", const="doctor.version", dest="command", help="print the release")
+    root.add_argument(
+        "--version", action="store_const", const="doctor.version", dest="command", help="print the release"
+    )
     commands = root.add_subparsers(metavar="COMMAND")
 
-    def command(name: str, function: str, summary: str, worker: bool = False, task: str = "") -> argparse.ArgumentParser:
+    def command(
+        name: str, function: str, summary: str, worker: bool = False, task: str = ""
+    ) -> argparse.ArgumentParser:
         parser = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
         parser.set_defaults(command=function, uses_worker=worker)
         if task:
@@ -83,12 +96,16 @@ def parse(arguments: list[str]) -> argparse.Namespace:
 
     init = command("init", "learn.init", "make a workspace, or add new tasks to one; never overwrites work")
     init.add_argument("folder", nargs="?", type=_path, metavar="DIR", help="this folder if left out")
-    _checking(command("watch", "learn.watch", "show the brief and check on every save", worker=True, task="where to start"))
+    _checking(
+        command("watch", "learn.watch", "show the brief and check on every save", worker=True, task="where to start")
+    )
     command("list", "learn.list_tasks", "list the tasks and your progress")
     command("show", "learn.show", "show a task's brief", task="a task, or the primer glsl or moderngl")
     trying = command("try", "check.try_out", "run a primer's playground", worker=True)
     trying.add_argument("primer", metavar="glsl|moderngl")
-    trying.add_argument("--cell", type=_cell, default=(2, 1), metavar="X,Y", help="the cell whose print() calls to show")
+    trying.add_argument(
+        "--cell", type=_cell, default=(2, 1), metavar="X,Y", help="the cell whose print() calls to show"
+    )
 
     check = command("check", "check.check", "check answers once", worker=True)
     check.add_argument("names", nargs="*", metavar="TASK|CHAPTER", help="your current task if left out")
@@ -105,11 +122,15 @@ def parse(arguments: list[str]) -> argparse.Namespace:
     command("solution", "learn.solution", "show our answer beside yours", task="a task")
     command("reset", "learn.reset", "go back to the stub, keeping a copy of your answer", task="a task")
     history = command("history", "learn.history", "list your earlier versions of an answer", task="a task")
-    history.add_argument("--restore", type=_whole(1), metavar="N", help="go back to version N, keeping a copy of this one")
+    history.add_argument(
+        "--restore", type=_whole(1), metavar="N", help="go back to version N, keeping a copy of this one"
+    )
 
     run = command("run", "simulate.run", "run a model with no window, and save the results")
     _world(run)
-    run.add_argument("--strength", type=float, metavar="S", help="in place of --steps: erode alike at any size (1 is usual)")
+    run.add_argument(
+        "--strength", type=float, metavar="S", help="in place of --steps: erode alike at any size (1 is usual)"
+    )
     run.add_argument("--every", type=_whole(1), metavar="N", help="steps between frames and ledger lines (10)")
     run.add_argument("--out", type=_path, metavar="DIR", help="a new numbered folder if left out")
     run.add_argument("--export", type=_path, metavar="F", help="also write the heights, in the format of F's extension")
@@ -121,7 +142,9 @@ def parse(arguments: list[str]) -> argparse.Namespace:
     view.add_argument("--overwrite", action="store_true", help="let --screenshot replace a file")
 
     command("doctor", "doctor.doctor", "say which renderer is used, or how to get one")
-    validate = command("validate", "check.validate", "for authors: test tasks against their stubs and known mistakes", worker=True)
+    validate = command(
+        "validate", "check.validate", "for authors: test tasks against their stubs and known mistakes", worker=True
+    )
     validate.add_argument("names", nargs="*", metavar="TASK|CHAPTER", help="every task if left out")
     validate.add_argument("--mutants", action="store_true", help="also mutate each solution mechanically")
     bench = command("bench", "bench.bench", "time the river step, the learning loop and the commands")

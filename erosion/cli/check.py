@@ -98,7 +98,12 @@ def try_out(options: Namespace) -> int:
         raise unknown("primer", name, primers())
     workspace = Workspace.around(Path.cwd())
     folders = [workspace.root / "exercises" / "primers" / name] if workspace else []
-    path = next(path for folder in [*folders, primers()[name]] for path in folder.glob("playground.*") if path.suffix in (".py", ".glsl"))
+    path = next(
+        path
+        for folder in [*folders, primers()[name]]
+        for path in folder.glob("playground.*")
+        if path.suffix in (".py", ".glsl")
+    )
     screen = Screen()
     screen.line(f"Running {shown(path)}", "dim")
     options.worker.renderer()
@@ -106,7 +111,11 @@ def try_out(options: Namespace) -> int:
         return int(subprocess.run([sys.executable, path], check=False).returncode != 0)
     file = AnswerFile.of(path, read_bytes(path), workspace.includes if workspace else [])
     verdict, result = play(options.worker, file, options.cell)
-    grids = {} if result is None else {f"height, with gain = {SCENE.parameters['gain']}": SCENE.fields["height"], "result": result}
+    grids = (
+        {}
+        if result is None
+        else {f"height, with gain = {SCENE.parameters['gain']}": SCENE.fields["height"], "result": result}
+    )
     for title, grid in grids.items():
         screen.say(title, "bold")
         screen.line("     " + "".join(f"{f'x={x}':>10}" for x in range(grid.shape[1])), "dim")

@@ -22,7 +22,9 @@ def version(options: Namespace) -> int:
 
 def doctor(options: Namespace) -> int:
     screen = Screen()
-    screen.say(f"erosion {importlib.metadata.version('erosion')}, Python {platform.python_version()}, {platform.platform()}")
+    screen.say(
+        f"erosion {importlib.metadata.version('erosion')}, Python {platform.python_version()}, {platform.platform()}"
+    )
     device = headless()
     screen.say(f"Renderer: {device.renderer}", "bold")
     screen.say(f"OpenGL {device.version}; grids up to {device.largest_side} a side")

@@ -46,10 +46,14 @@ def init(options: Namespace) -> int:
     changes = workspace.supply()
     screen = Screen()
     screen.line(f"The workspace is {workspace.root}")
-    screen.say(f"Files: {len(changes.added)} added, {len(changes.refreshed)} refreshed, {len(changes.kept)} of yours kept.")
+    screen.say(
+        f"Files: {len(changes.added)} added, {len(changes.refreshed)} refreshed, {len(changes.kept)} of yours kept."
+    )
     print_notices(workspace)
     inside = Path.cwd().resolve().is_relative_to(workspace.root)
-    screen.line("To start: erosion" if inside else f"To start: cd {shlex.quote(shown(workspace.root))} && erosion", "bold")
+    screen.line(
+        "To start: erosion" if inside else f"To start: cd {shlex.quote(shown(workspace.root))} && erosion", "bold"
+    )
     return 0
 
 
@@ -130,7 +134,11 @@ def history(options: Namespace) -> int:
     screen = Screen()
     for number, version in enumerate(versions, 1):
         screen.line(f"{number:>4}  {version.time.astimezone():%Y-%m-%d %H:%M:%S}  {shown(version.path)}")
-    screen.say(f"To go back to one: erosion history {task.id} --restore N" if versions else f"No version of {task.id} has been checked yet.")
+    screen.say(
+        f"To go back to one: erosion history {task.id} --restore N"
+        if versions
+        else f"No version of {task.id} has been checked yet."
+    )
     return 0
 
 

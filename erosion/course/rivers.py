@@ -74,7 +74,12 @@ def runs(seed: int) -> list[Scene]:
     """Hills under shallow water, where every field changes on every step."""
     random = np.random.default_rng(seed)
     made = []
-    for name, shape, steps in ("one step", (5, 7), 1), ("short", (17, 33), 4), ("odd", (45, 19), 7), ("long", (48, 70), 100):
+    for name, shape, steps in (
+        ("one step", (5, 7), 1),
+        ("short", (17, 33), 4),
+        ("odd", (45, 19), 7),
+        ("long", (48, 70), 100),
+    ):
         y, x = 2 * np.pi * np.indices(shape) / np.reshape(shape, (2, 1, 1))
         height = 0.3 * np.sin(x) + 0.2 * np.cos(y + x) + random.normal(0, 0.01, shape)
         scene = _scene(name, height, random.uniform(1e-4, 2e-4, shape), random.uniform(0, 1e-4, shape))

@@ -89,9 +89,7 @@ def load(path: Path, text: str | None = None, folders: Sequence[Path] = ()) -> S
     return Source("\n".join(lines) + "\n", tuple(places))
 
 
-def _expand(
-    path: Path, text: str, search: Sequence[Path], parents: tuple[Path, ...]
-) -> Iterator[tuple[str, Place]]:
+def _expand(path: Path, text: str, search: Sequence[Path], parents: tuple[Path, ...]) -> Iterator[tuple[str, Place]]:
     parents = (*parents, path.resolve())
     written = text.split("\n")
     for number, line in enumerate(_without_comments(path, text).split("\n"), 1):

@@ -66,8 +66,7 @@ class GLEngine:
             texture = gl.texture(shape[::-1], kind.channels, dtype=kind.dtype)
             if (error := gl.error) != "GL_NO_ERROR":
                 raise OpenGLError(
-                    f"{self.device.renderer} has no room for a {shape[1]}x{shape[0]} grid ({error}). "
-                    "Use a smaller one."
+                    f"{self.device.renderer} has no room for a {shape[1]}x{shape[0]} grid ({error}). Use a smaller one."
                 )
         return texture
 

@@ -27,7 +27,9 @@ class Records:
         if record is None:
             return {}
         if _is_newer(record):
-            self.notice(f"{path} is from a newer erosion, so it is left alone. Your answers are safe. Upgrade to use it.")
+            self.notice(
+                f"{path} is from a newer erosion, so it is left alone. Your answers are safe. Upgrade to use it."
+            )
         elif record.get("format") != FORMAT or not all(isinstance(record.get(k), kind) for k, kind in shape.items()):
             self.notice(f"{path} is damaged, and will be made again. Your answers are safe.")
         else:

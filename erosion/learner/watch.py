@@ -31,7 +31,14 @@ class Watch:
         self.viewer: subprocess.Popen[str] | None = None
 
     def run(self, first: Task | None) -> None:
-        actions = {"h": self._hint, "b": self._brief, "l": self._list, "n": self._next, "r": self._recheck, "v": self._view}
+        actions = {
+            "h": self._hint,
+            "b": self._brief,
+            "l": self._list,
+            "n": self._next,
+            "r": self._recheck,
+            "v": self._view,
+        }
         self.checker.worker.renderer()
         with keyboard() as key_within:
             self._arrive(first or progress.current_task(self.workspace), move_on=first is None)

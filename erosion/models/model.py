@@ -86,6 +86,8 @@ class Model(ABC):
     name: ClassVar[str]
     parameters: ClassVar[tuple[Parameter, ...]]
     default_steps: ClassVar[int]
+    taught: ClassVar[tuple[Pass, ...]]
+    """Its passes that a task has the learner write."""
     field_names: ClassVar[tuple[str, ...]]
     """The fields that a run saves."""
 

@@ -5,13 +5,12 @@ Here the landscape is first eroded at a standard size. Each doubling then inheri
 just long enough to cut finer channels into it.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
 
 from erosion.errors import InputError
-from erosion.gpu.engine import Engine
 from erosion.gpu.passes import Shape
 from erosion.models.model import Model
 from erosion.terrain.ground import World, finite_number
@@ -32,17 +31,17 @@ def plan(kind: type[Model], shape: Shape, strength: float) -> list[tuple[Shape, 
     doublings = max(1, round(np.log2(side / STANDARD_SIDE)))
     sides = np.geomspace(STANDARD_SIDE, side, doublings + 1).round().astype(int).tolist()
     refining = round(_REFINING_STEPS * min(strength, 2))
-    return [(fitted(shape, s), refining if level else round(strength * kind.default_steps)) for level, s in enumerate(sides)]
+    return [
+        (fitted(shape, s), refining if level else round(strength * kind.default_steps)) for level, s in enumerate(sides)
+    ]
 
 
-def stages(
-    kind: type[Model], engine: Engine, world: World, values: Mapping[str, float], grids: list[tuple[Shape, int]]
-) -> Iterator[tuple[Model, int]]:
+def stages(finest: Model, world: World, grids: list[tuple[Shape, int]]) -> Iterator[tuple[Model, int]]:
     """A model for each grid, and its steps. Run each before asking for the next, which starts from it."""
-    finest = kind(engine, world, values)
     previous = None
     for shape, steps in grids:
-        model = finest if shape == finest.ground.shape else kind(engine, _coarsened(world, finest, shape), values)
+        coarse = shape != finest.ground.shape
+        model = type(finest)(finest.engine, _coarsened(world, finest, shape), finest.values) if coarse else finest
         if previous:
             model.inherit(previous)
         previous = model

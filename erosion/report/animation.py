@@ -20,14 +20,19 @@ def enlarged(frame: Array, longest: int = 570) -> Image.Image:
 
 def gif(frames: Sequence[Image.Image]) -> bytes:
     """One undithered palette serves every frame, so what does not change neither flickers nor costs bytes."""
-    small = [frame.resize((max(1, frame.width // 3), max(1, frame.height // 3)), Image.Resampling.NEAREST) for frame in (frames[0], frames[-1])]
+    small = [
+        frame.resize((max(1, frame.width // 3), max(1, frame.height // 3)), Image.Resampling.NEAREST)
+        for frame in (frames[0], frames[-1])
+    ]
     sample = Image.new("RGB", (small[0].width, 2 * small[0].height))
     for row, image in enumerate(small):
         sample.paste(image, (0, row * image.height))
     palette = sample.quantize(255, kmeans=2)
     first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
     durations = [_FRAME_MS] * len(rest) + [_LAST_FRAME_MS]
-    first.save(data := io.BytesIO(), "GIF", save_all=True, append_images=rest, duration=durations if rest else 0, loop=0)
+    first.save(
+        data := io.BytesIO(), "GIF", save_all=True, append_images=rest, duration=durations if rest else 0, loop=0
+    )
     return data.getvalue()
 
 

@@ -24,7 +24,9 @@ class Picture:
 
 def caption(comparison: Comparison) -> str:
     """A next_x is drawn as its change, which would be lost beside x itself."""
-    what = comparison.name if comparison.before is None else f"{comparison.name} - {comparison.name.removeprefix('next_')}"
+    what = (
+        comparison.name if comparison.before is None else f"{comparison.name} - {comparison.name.removeprefix('next_')}"
+    )
     return f"{what} on {comparison.scene}"
 
 

@@ -29,7 +29,9 @@ class Screen(Console):
     def __init__(self, stderr: bool = False) -> None:
         # NO_COLOR turns off bold and dim too, which leaves no escape sequence in the text.
         plain = bool(os.environ.get("NO_COLOR"))
-        super().__init__(stderr=stderr, markup=False, emoji=False, highlight=False, color_system=None if plain else "auto")
+        super().__init__(
+            stderr=stderr, markup=False, emoji=False, highlight=False, color_system=None if plain else "auto"
+        )
 
     @property
     def colourful(self) -> bool:

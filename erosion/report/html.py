@@ -8,7 +8,7 @@ from PIL import Image
 
 from erosion.checker.verdict import Comparison, Verdict
 from erosion.report import colours
-from erosion.report.animation import data_url, enlarged, encoded, gif
+from erosion.report.animation import data_url, encoded, enlarged, gif
 from erosion.report.console import harmless, shown
 
 GENERATOR = '<meta name="generator" content="erosion">'
@@ -42,23 +42,33 @@ def as_html(renderer: str, verdicts: Sequence[Verdict]) -> bytes:
 
 def _figure(comparison: Comparison) -> dict[str, object]:
     with np.errstate(all="ignore"):
-        arrays = {"expected": comparison.expected, "yours": comparison.got, "difference": comparison.got - comparison.expected}
+        arrays = {
+            "expected": comparison.expected,
+            "yours": comparison.got,
+            "difference": comparison.got - comparison.expected,
+        }
     if comparison.before is not None:
         arrays = {"before": comparison.before, **arrays}
     # As text, since JSON has no NaN.
     values = {
-        name: [", ".join(f"{value:.7g}" for value in cell) for cell in array.reshape(comparison.wrong.size, -1).tolist()]
+        name: [
+            ", ".join(f"{value:.7g}" for value in cell) for cell in array.reshape(comparison.wrong.size, -1).tolist()
+        ]
         for name, array in arrays.items()
     }
     rows, columns = comparison.wrong.shape
     return {
         "caption": colours.caption(comparison),
-        "pictures": [(p.title, data_url(encoded(Image.fromarray(p.colours)), "png")) for p in colours.pictures(comparison)],
+        "pictures": [
+            (p.title, data_url(encoded(Image.fromarray(p.colours)), "png")) for p in colours.pictures(comparison)
+        ],
         "cells": {"name": comparison.name, "rows": rows, "columns": columns, "values": values},
     }
 
 
 def _plot(title: str, values: Sequence[float]) -> dict[str, object]:
     top = max(values) or 1
-    points = " ".join(f"{400 * i / max(1, len(values) - 1):.1f},{120 - 115 * v / top:.1f}" for i, v in enumerate(values))
+    points = " ".join(
+        f"{400 * i / max(1, len(values) - 1):.1f},{120 - 115 * v / top:.1f}" for i, v in enumerate(values)
+    )
     return {"title": title, "points": points, "top": f"{top:.3g}", "steps": len(values)}

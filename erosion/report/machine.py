@@ -34,7 +34,9 @@ def as_junit(verdicts: Sequence[Verdict]) -> bytes:
     """One test case a task."""
     failures = sum(not verdict.passed for verdict in verdicts)
     root = ElementTree.Element("testsuites")
-    suite = ElementTree.SubElement(root, "testsuite", name="erosion", tests=str(len(verdicts)), failures=str(failures), errors="0")
+    suite = ElementTree.SubElement(
+        root, "testsuite", name="erosion", tests=str(len(verdicts)), failures=str(failures), errors="0"
+    )
     for verdict in verdicts:
         case = ElementTree.SubElement(suite, "testcase", classname="erosion", name=verdict.task)
         failed = [check for check in verdict.checks if not check.passed]

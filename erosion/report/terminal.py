@@ -85,7 +85,9 @@ def _print_case(screen: Screen, case: Case) -> None:
     if case.parameters:
         screen.say("with " + ", ".join(f"{name}={value:.6g}" for name, value in case.parameters.items()), indent=2)
     if singles:
-        screen.say("the reference has " + ", ".join(f"{name}={_numbers(v, 6)}" for name, v in singles.items()), indent=2)
+        screen.say(
+            "the reference has " + ", ".join(f"{name}={_numbers(v, 6)}" for name, v in singles.items()), indent=2
+        )
     for name, expected in case.expected.items():
         screen.say(f"{name}: expected {_numbers(expected, 7)}, got {_numbers(case.got[name], 7)}", "bold", indent=2)
 

@@ -83,7 +83,9 @@ def _hillsides(network: _Network, random: np.random.Generator) -> tuple[Array, A
     """Raise a slope from every reach and keep the lowest. Also gives the distance to the nearest reach."""
     draft = (_DRAFT, _DRAFT)
     south, east = (np.indices(draft) + 0.5) / _DRAFT
-    warp = fractal_noise(random, draft, coarsest=10, finest=24) + 1j * fractal_noise(random, draft, coarsest=10, finest=24)
+    warp = fractal_noise(random, draft, coarsest=10, finest=24) + 1j * fractal_noise(
+        random, draft, coarsest=10, finest=24
+    )
     cells = (east + 1j * south + 0.008 * warp).astype("c8")
     height, nearest = np.full(draft, np.inf, "f4"), np.full(draft, np.inf, "f4")
     for point, parent, bed in list(zip(network.points, network.parents, network.beds, strict=True))[1:]:
@@ -96,7 +98,9 @@ def _hillsides(network: _Network, random: np.random.Generator) -> tuple[Array, A
     return height, nearest
 
 
-def fractal_noise(random: np.random.Generator, shape: Shape, coarsest: int, finest: int, persistence: float = 0.5) -> Array:
+def fractal_noise(
+    random: np.random.Generator, shape: Shape, coarsest: int, finest: int, persistence: float = 0.5
+) -> Array:
     """Fractal value noise, from `coarsest` bumps across the map down to `finest`."""
     total, bumps, weight = np.zeros(shape, "f4"), coarsest, 1.0
     while bumps <= finest:

@@ -25,7 +25,7 @@ def rasterio_for(path: Path) -> Iterator[Any]:
         import rasterio
     except ImportError:
         raise InputError(
-            f"{path.name} is georeferenced, which needs the geo extra. Install erosion again as \".[geo]\", "
+            f'{path.name} is georeferenced, which needs the geo extra. Install erosion again as ".[geo]", '
             "or add rasterio beside it: pip install rasterio"
         ) from None
     if path.suffix.lower() == ".hgt" and not _TILE_NAME.match(path.name):
@@ -73,10 +73,14 @@ def write(path: Path, heights: Array, place: Georeference | None) -> None:
     place = place or Georeference(None, (1, 0, 0, 0, -1, rows), None)
     void, nodata, text = np.isnan(heights), place.nodata, path.suffix.lower() == ".asc"
     # Erosion can bring a real height to the no-data value, and an ASCII grid cannot hold NaN.
-    if (nodata is None and void.any()) or (nodata is not None and ((heights == nodata).any() or (text and np.isnan(nodata)))):
+    if (nodata is None and void.any()) or (
+        nodata is not None and ((heights == nodata).any() or (text and np.isnan(nodata)))
+    ):
         nodata = min(_USUAL_NODATA, float(np.floor(np.nanmin(heights))) - 1) if text else np.nan
     values = heights if nodata is None else np.where(void, nodata, heights)
-    options = {"significant_digits": 17 if heights.dtype == "f8" else 9} if text else {"compress": "deflate", "predictor": 3}
+    options = (
+        {"significant_digits": 17 if heights.dtype == "f8" else 9} if text else {"compress": "deflate", "predictor": 3}
+    )
     with rasterio_for(path) as rasterio:
         profile = {"crs": place.crs, "transform": rasterio.Affine(*place.transform), "nodata": nodata, **options}
         driver = _DRIVERS[path.suffix.lower()]

@@ -24,7 +24,9 @@ def triangles(vertices: Shape) -> Array:
 
 def write_mesh(path: Path, heights: Array, spacing: tuple[float, float]) -> None:
     """`spacing` is a cell's width and depth, in the heights' units. NaN cells become holes."""
-    rows, columns = (np.linspace(0, size - 1, min(size, _most(size, heights))).round().astype(int) for size in heights.shape)
+    rows, columns = (
+        np.linspace(0, size - 1, min(size, _most(size, heights))).round().astype(int) for size in heights.shape
+    )
     y = heights[np.ix_(rows, columns)]
     faces = triangles(shape_of(y))
     faces = faces[~np.isnan(y).ravel()[faces].any(1)]

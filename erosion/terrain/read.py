@@ -35,12 +35,18 @@ def read_terrain(path: str | PathLike[str], shape: Shape | None = None) -> Heigh
     except (InputError, MemoryError, PermissionError):
         raise
     except Exception as error:  # Each library has its own exceptions for a damaged file.
-        raise InputError(f"{file.name} is damaged, or is not really a {suffix} file ({error}). Save it again.") from None
+        raise InputError(
+            f"{file.name} is damaged, or is not really a {suffix} file ({error}). Save it again."
+        ) from None
     heights = as_grid(grey(found.heights, file.name), file.name)
     if shape and shape != heights.shape:
-        raise InputError(f"{file.name} is {heights.shape[1]}x{heights.shape[0]}. Leave the size out: only RAW files need it.")
+        raise InputError(
+            f"{file.name} is {heights.shape[1]}x{heights.shape[0]}. Leave the size out: only RAW files need it."
+        )
     if extra:
-        return replace(found, heights=extra.decoded(heights), notes=(f"Heights are scaled back by {sidecar.path_for(file).name}.",))
+        return replace(
+            found, heights=extra.decoded(heights), notes=(f"Heights are scaled back by {sidecar.path_for(file).name}.",)
+        )
     return _with_sentinels_masked(replace(found, heights=heights))
 
 
@@ -61,7 +67,9 @@ def _with_sentinels_masked(found: HeightMap) -> HeightMap:
 
 
 def _check_dimensions(shape: tuple[int, ...], name: str) -> None:
-    plane = shape[1:] if len(shape) == 3 and shape[0] == 1 else shape[:2] if len(shape) == 3 and shape[2] <= 4 else shape
+    plane = (
+        shape[1:] if len(shape) == 3 and shape[0] == 1 else shape[:2] if len(shape) == 3 and shape[2] <= 4 else shape
+    )
     if len(plane) != 2:
         raise InputError(f"{name} has shape {shape}. A height map is 2-D, [row, column].")
     check_size(plane[0], plane[1], name)
@@ -91,7 +99,9 @@ def _npz(path: Path) -> HeightMap:
         names = [name.removesuffix(".npy") for name in archive.namelist()]
         chosen = [name for name in names if name in ("height", "elevation")] or names
         if len(chosen) != 1:
-            raise InputError(f"{path.name} holds {', '.join(names) or 'nothing'}. Save the heights under the name height.")
+            raise InputError(
+                f"{path.name} holds {', '.join(names) or 'nothing'}. Save the heights under the name height."
+            )
         with archive.open(f"{chosen[0]}.npy") as file:
             _check_dimensions(_npy_shape(file), path.name)
     with np.load(path) as arrays:
@@ -106,11 +116,15 @@ def _picture(path: Path) -> HeightMap:
         try:
             image = Image.open(path)
         except Image.DecompressionBombError as error:
-            raise InputError(f"{path.name} is too large. {str(error).split(',')[0]}. Crop it or scale it down.") from None
+            raise InputError(
+                f"{path.name} is too large. {str(error).split(',')[0]}. Crop it or scale it down."
+            ) from None
     with image:
         check_size(image.height, image.width, path.name)
         # Pillow would cut 16-bit colour and alpha to 8 bits.
-        pixels = imagecodecs.png_decode(path.read_bytes()) if image.format == "PNG" else np.asarray(image.convert("RGBA"))
+        pixels = (
+            imagecodecs.png_decode(path.read_bytes()) if image.format == "PNG" else np.asarray(image.convert("RGBA"))
+        )
         turned = Image.Image.getexif(image).get(_ORIENTATION, 1)
     return HeightMap(_upright(grey(pixels, path.name), turned))
 

@@ -31,6 +31,8 @@ def smoothed(heights: Array) -> Array:
     smooth, tread = levels, min(1 / steps.mean(), 64)
     for blur in 2.5 * tread, 1.6 * tread, tread, max(tread / 2, 1.5):
         coarse = fitted(shape_of(heights), max(2, round(max(heights.shape) / blur)))
-        total, weight = (resized(resized(values, coarse), shape_of(levels)) for values in (np.nan_to_num(smooth), present))
+        total, weight = (
+            resized(resized(values, coarse), shape_of(levels)) for values in (np.nan_to_num(smooth), present)
+        )
         smooth = np.clip(total / np.maximum(weight, 1e-3), levels - 0.5, levels + 0.5)
     return np.asarray(low + quantum * smooth.astype("f8"))

@@ -22,7 +22,9 @@ _SRTM_SIDES, _SRTM_VOID = (1201, 3601), -32768
 _MESH_SLOPE = 0.4
 
 
-def write_terrain(path: str | PathLike[str], heights: ArrayLike, like: HeightMap | None = None, overwrite: bool = False) -> str:
+def write_terrain(
+    path: str | PathLike[str], heights: ArrayLike, like: HeightMap | None = None, overwrite: bool = False
+) -> str:
     """Write heights, keeping the georeferencing and byte order of `like`, the map that they came from.
 
     Returns what had to be done to them to fit the format, or "" if they went in as they are.
@@ -63,9 +65,13 @@ def check_export(target: Path, source: HeightMap, overwrite: bool) -> None:
         if path.is_dir():
             raise InputError(f"{path} is a folder. Name a file.")
         if path.exists() and not overwrite:
-            raise InputError(f"{path} is there already. Choose another name, or allow it with --overwrite (overwrite=True).")
+            raise InputError(
+                f"{path} is there already. Choose another name, or allow it with --overwrite (overwrite=True)."
+            )
     if suffix == ".hgt" and shape not in [(side, side) for side in _SRTM_SIDES]:
-        raise InputError(f"An SRTM tile is 1201x1201 or 3601x3601, and this map is {shape[1]}x{shape[0]}. Export a .tif.")
+        raise InputError(
+            f"An SRTM tile is 1201x1201 or 3601x3601, and this map is {shape[1]}x{shape[0]}. Export a .tif."
+        )
     if _WRITERS[suffix] is _mesh and min(shape) < 2:
         raise InputError("A mesh needs at least 2x2 cells. Export another format.")
     if suffix in (".asc", ".hgt"):
@@ -117,7 +123,11 @@ def _srtm(path: Path, values: Array, source: HeightMap) -> str:
     if np.nanmin(whole) <= _SRTM_VOID or np.nanmax(whole) >= -_SRTM_VOID:
         raise InputError("These heights do not fit an SRTM tile's 16 bits. Export a .tif.")
     np.nan_to_num(whole, nan=_SRTM_VOID).astype(">i2").tofile(path)
-    return "" if np.array_equal(whole, values, equal_nan=True) else "Heights were rounded to whole metres, as SRTM requires. A .tif would keep finer cuts."
+    return (
+        ""
+        if np.array_equal(whole, values, equal_nan=True)
+        else "Heights were rounded to whole metres, as SRTM requires. A .tif would keep finer cuts."
+    )
 
 
 def _sixteen_bits(path: Path, values: Array, source: HeightMap) -> str:

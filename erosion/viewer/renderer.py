@@ -82,7 +82,9 @@ class Renderer:
             "bare": lens is not None,
         }
         names = {"ground": scenery.ground, "water": scenery.water, "cover": scenery.cover}
-        self._compute("gather", {"land": self._land} | {role: texture_of(fields[name]) for role, name in names.items()}, values)
+        self._compute(
+            "gather", {"land": self._land} | {role: texture_of(fields[name]) for role, name in names.items()}, values
+        )
         values |= self._sampled(land=self._land, grain=self._grain)
         self._compute("light", {"light": self._light}, values)
         values |= self._sampled(land=self._land, grain=self._grain, light=self._light)
@@ -132,7 +134,9 @@ class Renderer:
 
     def _framebuffers(self, size: tuple[int, int]) -> tuple[moderngl.Framebuffer, moderngl.Framebuffer]:
         def made(samples: int) -> moderngl.Framebuffer:
-            return self.gl.framebuffer(self.gl.renderbuffer(size, samples=samples), self.gl.depth_renderbuffer(size, samples=samples))
+            return self.gl.framebuffer(
+                self.gl.texture(size, 4, samples=samples), self.gl.depth_renderbuffer(size, samples=samples)
+            )
 
         if not self._targets or self._targets[0].size != size:
             plain, samples = made(0), min(self.detail.samples, self.gl.max_samples)
@@ -149,6 +153,19 @@ class Renderer:
             content = [(self.gl.buffer(vertices), "2f 1f", "corner", "foot")]
             self._meshes[part, flat] = self.gl.vertex_array(self._programs[part], content, self.gl.buffer(triangles))
         return self._meshes[part, flat]
+
+    def present(self, picture: moderngl.Framebuffer) -> None:
+        """Copy a drawing to the lower left of the framebuffer in use.
+
+        moderngl's own copy stops at the size that the window had when it opened.
+        """
+        if "copy" not in self._programs:
+            vertex, fragment = (load(asset("shaders", "viewer", f"copy.{stage}")).text for stage in ("vert", "frag"))
+            self._programs["copy"] = self.gl.program(vertex_shader=vertex, fragment_shader=fragment)
+            self._meshes["copy", True] = self.gl.vertex_array(self._programs["copy"], [])
+        self.gl.enable_only(moderngl.NOTHING)
+        picture.color_attachments[0].use(0)
+        self._meshes["copy", True].render(vertices=3)
 
     def picture(self, camera: Camera, size: tuple[int, int], smooth: int = 2) -> Image.Image:
         """Drawn `smooth` times too large, then reduced."""
@@ -176,7 +193,9 @@ class Renderer:
 
 def image_of(framebuffer: moderngl.Framebuffer, size: tuple[int, int] | None = None) -> Image.Image:
     size = size or framebuffer.size
-    return Image.frombuffer("RGB", size, framebuffer.read((0, 0, *size), components=4), "raw", "RGBX", 0, -1).convert("RGB")
+    return Image.frombuffer("RGB", size, framebuffer.read((0, 0, *size), components=4), "raw", "RGBX", 0, -1).convert(
+        "RGB"
+    )
 
 
 def _grain() -> Array:

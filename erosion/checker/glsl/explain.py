@@ -69,7 +69,9 @@ def stray_character(source: Source) -> Problem | None:
         return Problem("This file is not UTF-8 text. Save it again with the encoding UTF-8.", place)
     name = unicodedata.name(character, "control character").lower()
     plain = "a plain space" if character.isspace() else _LOOKALIKES.get(character, "plain ASCII")
-    message = f"This line holds a {name} (U+{ord(character):04X}), which often comes from pasting. Type {plain} in its place."
+    message = (
+        f"This line holds a {name} (U+{ord(character):04X}), which often comes from pasting. Type {plain} in its place."
+    )
     return Problem(message, place)
 
 
@@ -84,7 +86,9 @@ def explained(problem: Problem, source: Source) -> Problem:
     advice = next((sentence for pattern, sentence in _HABITS if re.search(pattern, line)), "")
     if not advice and "syntax error" in message:
         before = next((i for i in reversed(range(at)) if lines[i].strip()), at)
-        unfinished = re.search(r"[\w)\]]\s*$", lines[before]) and not re.match(r"\s*(#|if|for|while|else)", lines[before])
+        unfinished = re.search(r"[\w)\]]\s*$", lines[before]) and not re.match(
+            r"\s*(#|if|for|while|else)", lines[before]
+        )
         if unfinished and re.match(r"\s*[\w}]", line):
             place, advice = source.places[before], "Every statement ends with a semicolon, and this one has none."
             if "//" in place.text and not re.search(r"\s\s//|//\s*[A-Za-z]+\s+[A-Za-z]", place.text):
@@ -95,7 +99,9 @@ def explained(problem: Problem, source: Source) -> Problem:
 
 
 def _undeclared(message: str, line: str, source: Source) -> str:
-    found = re.search(r"`(\w+)' undeclared|no function with name '(\w+)'|undefined variable \"(\w+)\"|'(\w+)' : undecl", message)
+    found = re.search(
+        r"`(\w+)' undeclared|no function with name '(\w+)'|undefined variable \"(\w+)\"|'(\w+)' : undecl", message
+    )
     if not found:
         return ""
     name = next(group for group in found.groups() if group)

@@ -208,7 +208,9 @@ def _trace_images(editor: _Editor) -> None:
     for builtin, tracer in ("imageLoad", "traced_load"), ("imageStore", "traced_store"):
         for index, arguments in shader.calls(builtin):
             if (image := named(arguments[0])) is None:
-                raise shader.source.error(editor.line(index), f"Name the image itself in {builtin}, with no expression.")
+                raise shader.source.error(
+                    editor.line(index), f"Name the image itself in {builtin}, with no expression."
+                )
             editor.wrap(arguments[1], f"{tracer}(traced_image_{image}, {editor.line(index)}, imageSize({image}),", ")")
 
     # A function that takes an image takes its number too, under the name that the calls above expect.

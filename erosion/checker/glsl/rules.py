@@ -52,12 +52,18 @@ def _image(variable: Variable, kind: Format) -> Iterator[tuple[int, str]]:
     formats = {word for word in variable.qualifiers if _LAYOUT_FORMAT.fullmatch(word)}
     if variable.type != kind.image or variable.array or formats - {kind.layout}:
         right = f"layout({kind.layout}) uniform {kind.image} {variable.name};"
-        yield variable.at, f"{variable.name} is an {kind.layout} image, for imageLoad or imageStore. Declare it as: {right}"
+        yield (
+            variable.at,
+            f"{variable.name} is an {kind.layout} image, for imageLoad or imageStore. Declare it as: {right}",
+        )
 
 
 def _uniform(variable: Variable, kind: str) -> Iterator[tuple[int, str]]:
     if variable.type != kind or variable.array:
-        yield variable.at, f"The harness sets {variable.name} as one {kind}. Declare it as: uniform {kind} {variable.name};"
+        yield (
+            variable.at,
+            f"The harness sets {variable.name} as one {kind}. Declare it as: uniform {kind} {variable.name};",
+        )
 
 
 def _never_set(variable: Variable, names: list[str]) -> str:

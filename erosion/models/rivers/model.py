@@ -26,6 +26,7 @@ class RiversModel(Model):
     name = "rivers"
     parameters = PARAMETERS
     default_steps = 200
+    taught = (laws.hillshade, *PLAIN, laws.paint, *CALM)
     field_names = ("height", "water", "sediment")
 
     def __init__(
@@ -75,7 +76,11 @@ class RiversModel(Model):
         height = ground.start + (spread(np.maximum(change, 0)) - spread(np.maximum(-change, 0)))
         fields = self._schedule.begin(height, *(spread(coarser.field(name).read()) for name in ("water", "sediment")))
         water_gone, sediment_gone = coarser._gone()
-        tallies = {"rain": coarser.state.tallies.get("rain", 0), "water_gone": water_gone, "sediment_gone": sediment_gone}
+        tallies = {
+            "rain": coarser.state.tallies.get("rain", 0),
+            "water_gone": water_gone,
+            "sediment_gone": sediment_gone,
+        }
         self.state = State(fields, coarser.state.steps, {name: total * larger for name, total in tallies.items()})
         self._puddle = coarser._puddle * deeper
 
@@ -149,7 +154,9 @@ class RiversModel(Model):
 
     def scenery(self) -> Scenery:
         half = self.ground.relief / 2 or 1.0
-        return Scenery("height", "water", "cover", low=-half, high=half, cells=max(self.ground.shape), puddle=self._puddle)
+        return Scenery(
+            "height", "water", "cover", low=-half, high=half, cells=max(self.ground.shape), puddle=self._puddle
+        )
 
     def lenses(self) -> tuple[Lens, ...]:
         unit, puddle = 1 / self.ground.scale, self._puddle

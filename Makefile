@@ -1,0 +1,21 @@
+BIN := .venv/bin
+
+.PHONY: run test lint
+
+run:
+	@sh scripts/setup.sh run
+	$(BIN)/erosion check rivers --solutions
+	$(BIN)/erosion run
+	@if [ -n "$$DISPLAY$$WAYLAND_DISPLAY" ]; then \
+		echo "Opening the window. Press q in it to go on."; $(BIN)/erosion view || true; fi
+	@printf '\nTo start learning:\n\n  . $(BIN)/activate\n  erosion init ~/my-course\n  cd ~/my-course\n  erosion\n\n'
+
+test:
+	@sh scripts/setup.sh test
+	$(BIN)/pytest -n 2 --dist worksteal
+
+lint:
+	@sh scripts/setup.sh test
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy --strict

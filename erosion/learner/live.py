@@ -1,0 +1,123 @@
+"""`view --mine`: the model runs in the worker on the learner's passes, and sends over the fields to show."""
+
+import time
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import Any
+
+from erosion.checker import jobs, remote
+from erosion.checker.answer import AnswerFile
+from erosion.checker.traced import guarded
+from erosion.checker.worker import Worker, WorkerLostError, time_limit
+from erosion.gpu.device import Device, headless
+from erosion.gpu.engine import ArrayField
+from erosion.gpu.passes import R32F, RGBA32F, Pass
+from erosion.gpu.source import ShaderError
+from erosion.gpu.textures import GLEngine
+from erosion.learner import mine
+from erosion.learner.saves import Saves
+from erosion.learner.workspace import Workspace
+from erosion.models.recipe import Recipe
+from erosion.report.console import harmless, shown
+from erosion.viewer.session import Orders, Session, Sight, Status
+
+
+class _Remote:
+    """The part that lives in the worker."""
+
+    def __init__(self, recipe: Recipe) -> None:
+        self.engine = GLEngine(headless())
+        self.session = Session(self.engine, recipe)
+
+    def load(self, files: Mapping[Pass, AnswerFile]) -> None:
+        """If any fails, the passes that were running stay."""
+        sources = {step: file.source() for step, file in files.items()}
+        # A tiny scene shows up most endless loops before they can cost a whole grid's time.
+        for task in mine.tasks_of(self.session.recipe.kind):
+            for step in sources.keys() & task.passes:
+                jobs.run_shader(step, sources[step], task.scenes(0)[:1])
+        self.engine.swapped = guarded(headless(), sources)
+        self.session.restart()
+
+    def tick(self, orders: Orders) -> Sight | None:
+        with headless():
+            sight = self.session.tick(orders)
+            return sight and replace(sight, fields={name: ArrayField(f.read()) for name, f in sight.fields.items()})
+
+
+class Live:
+    """A Feed. It never waits for the worker, so no shader can hold up the window."""
+
+    def __init__(self, device: Device, recipe: Recipe, workspace: Workspace, worker: Worker) -> None:
+        self.status = Status()
+        self._engine, self._recipe, self._workspace, self._worker = GLEngine(device), recipe, workspace, worker
+        self._tasks = mine.tasks_of(recipe.kind)
+        self._saves = Saves(workspace, self._tasks)
+        self._files = mine.written(workspace, recipe.kind)
+        self._running: Mapping[Pass, AnswerFile] = {}
+        self._resident, self._loaded = False, False
+        self._job: Callable[..., Any] | None = None
+        self._deadline = 0.0
+        self._seen = False
+
+    def ready(self) -> bool:
+        if self._saves.changed(self._tasks):
+            before, self._files = self._files, mine.written(self._workspace, self._recipe.kind)
+            self._loaded = False
+            kind = self._recipe.kind
+            was, now = (kind.settings_for([step.name for step in files]) for files in (before, self._files))
+            if was != now:
+                self.status.settings = {p.name: p.default for p in kind.parameters if p.name in was} | now
+        return self._job is None and self._worker.started()
+
+    def send(self, orders: Orders) -> None:
+        self.status.whose = mine.whose(self._recipe.kind, orders.values, self._running)
+        if self.status.trouble and self._loaded and self._seen:
+            return  # The last good frame stays until the next save.
+        if not self._resident:
+            self._job = _Remote
+            self._worker.send(remote.create, _Remote, self._recipe)
+        elif not self._loaded:
+            self._job, self._loading, self._loaded = _Remote.load, self._files, True
+            self._worker.send(remote.invoke, _Remote.load, self._files)
+        else:
+            self._job = _Remote.tick
+            # With no good frame yet, show the dry land behind the trouble, which needs none of their passes.
+            self._worker.send(
+                remote.invoke, _Remote.tick, replace(orders, goal=0, lens="") if self.status.trouble else orders
+            )
+        self._deadline = time.monotonic() + time_limit() * remote.patience(self._recipe.terrain.heights.size) / 2
+
+    def receive(self) -> Sight | None:
+        if self._job is None or not (self._worker.has_reply() or time.monotonic() > self._deadline):
+            return None
+        job, self._job = self._job, None
+        try:
+            reply = self._worker.receive(0)
+        except ShaderError as error:
+            problem = error.problems[0]
+            where = (
+                f"{shown(problem.place.file)}:{problem.place.line}\n{problem.place.text.strip()[:200]}\n\n"
+                if problem.place
+                else ""
+            )
+            self.status.trouble = harmless(where + problem.message)
+            return None
+        except WorkerLostError:
+            self.status.trouble = (
+                "Your passes hung or crashed the process that ran them. `erosion check --all` may show why."
+            )
+            self._resident = False
+            return None
+        if job is _Remote:
+            self._resident = True
+        elif job is _Remote.load:
+            self._running, self.status.trouble = self._loading, ""
+        elif reply:
+            self._seen = True
+            arrays = {name: field.read() for name, field in reply.fields.items()}
+            sight: Sight = replace(
+                reply, fields={n: self._engine.field(a, R32F if a.ndim == 2 else RGBA32F) for n, a in arrays.items()}
+            )
+            return sight
+        return None

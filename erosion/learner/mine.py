@@ -1,0 +1,39 @@
+"""Which of a model's passes a learner has written. Ours stand in for the rest."""
+
+from collections.abc import Collection, Mapping
+from contextlib import suppress
+
+from erosion.checker.answer import AnswerFile, MissingAnswerError
+from erosion.course.catalogue import TASKS
+from erosion.course.task import Task
+from erosion.gpu.passes import Pass
+from erosion.learner.workspace import Workspace
+from erosion.models.model import Model
+
+
+def tasks_of(kind: type[Model]) -> list[Task]:
+    return [task for task in TASKS if any(step in kind.taught for step in task.passes)]
+
+
+def written(workspace: Workspace, kind: type[Model]) -> dict[Pass, AnswerFile]:
+    """Right or wrong, as long as it is no longer the stub."""
+    files = {}
+    for task in tasks_of(kind):
+        with suppress(MissingAnswerError):
+            answer = workspace.answer(task)
+            files |= {} if answer.untouched else {step: answer.files[step.shader.name] for step in task.passes}
+    return files
+
+
+def whose(kind: type[Model], values: Mapping[str, float], mine: Collection[Pass]) -> str:
+    """A sentence or three on who wrote each pass of a step."""
+    schedule = kind.schedule(values, [step.name for step in mine])
+    names = {step: task.id for task in tasks_of(kind) for step in task.passes}
+    groups = {
+        "Yours": [step for step in schedule if step in mine] or ["none yet"],
+        "Ours, standing in": [step for step in schedule if step not in mine],
+        "Yours, but not part of this step": [step for step in mine if step not in schedule],
+    }
+    return " ".join(
+        f"{title}: {', '.join(names.get(s, s) for s in steps)}." for title, steps in groups.items() if steps
+    )

@@ -1,0 +1,1 @@
+"""Runs with no window: what to run, and the folder that one leaves."""
