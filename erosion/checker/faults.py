@@ -28,7 +28,10 @@ _MESSAGES = {
         "Thread {thread} loads {image} at ({a}, {b}), outside the {size} grid. The edges wrap, so bring the "
         "neighbour back in from the far side before you load it."
     ),
-    "writes-input": "Thread {thread} stores to {image}, an input that other threads are still reading. Store only to outputs.",
+    "writes-input": (
+        "Thread {thread} stores to {image}, an input that other threads are still reading. "
+        "Store only to outputs."
+    ),
     "scatter": (
         "Thread {thread} stores to {image} at ({a}, {b}), another thread's cell. Two threads that write one cell "
         "race. Gather: let each thread work out what its own cell receives, and store only there."
@@ -37,7 +40,10 @@ _MESSAGES = {
         "Thread {thread} has no cell in the {size} grid, yet it touches {image} at ({a}, {b}). Threads come in "
         "whole workgroups, so return before any load or store if x >= width or y >= height."
     ),
-    "written-twice": "Thread {thread} stores to {image} a second time. Work the value out in a variable, and store it once.",
+    "written-twice": (
+        "Thread {thread} stores to {image} a second time. "
+        "Work the value out in a variable, and store it once."
+    ),
 }  # fmt: skip
 
 

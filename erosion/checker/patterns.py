@@ -84,15 +84,29 @@ def _factor(outputs: list[_Output], base: Callable[[_Output], Array | float]) ->
 def _places(outputs: list[_Output], workgroup: tuple[int, int]) -> Iterator[str]:
     masks = [output.wrong for output in outputs]
     if not any(mask[1:-1, 1:-1].any() for mask in masks):
-        sides = {"north": np.s_[0, 1:-1], "south": np.s_[-1, 1:-1], "west": np.s_[1:-1, 0], "east": np.s_[1:-1, -1]}
+        sides: dict[str, tuple[int | slice, int | slice]] = {
+            "north": np.s_[0, 1:-1],
+            "south": np.s_[-1, 1:-1],
+            "west": np.s_[1:-1, 0],
+            "east": np.s_[1:-1, -1],
+        }
         named = [side for side, cells in sides.items() if any(m[cells].any() for m in masks if min(m.shape) > 2)]
         yield f"is wrong only on the edges ({', '.join(named) or 'the corners'}). Check how neighbours wrap."
     if not any(mask[: workgroup[1], : workgroup[0]].any() for mask in masks):
-        yield "is wrong only past the first workgroup. gl_GlobalInvocationID is the cell; gl_LocalInvocationID starts again in each workgroup."
+        yield (
+            "is wrong only past the first workgroup. gl_GlobalInvocationID is the cell; "
+            "gl_LocalInvocationID starts again in each workgroup."
+        )
     if not any(mask[2:-2, 2:-2].any() for mask in masks):
         yield "is wrong only within two cells of the edges. A neighbour's neighbours must wrap too."
     if all(mask.any() != (mask.shape[0] == mask.shape[1]) for mask in masks):
-        yield "is right only on a square grid whose side is a power of two. Check for swapped x and y, a typed size, or & used as %."
+        yield (
+            "is right only on a square grid whose side is a power of two. "
+            "Check for swapped x and y, a typed size, or & used as %."
+        )
     worst = max(float(np.max(np.abs(o.got - o.expected)) / (np.max(np.abs(o.expected)) or 1)) for o in outputs)
     if worst < 0.01:
-        yield "is close, within 1% everywhere, but further out than float32 rounding explains. Look for a rounded constant, an added epsilon or a slip in a small term."
+        yield (
+            "is close, within 1% everywhere, but further out than float32 rounding explains. "
+            "Look for a rounded constant, an added epsilon or a slip in a small term."
+        )

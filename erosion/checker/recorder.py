@@ -86,7 +86,7 @@ def record(loop: HostLoop, path: str, text: str, scenes: Sequence[Scene], second
     signal.signal(signal.SIGINT, signal.default_int_handler)
     threading.Timer(seconds, _thread.interrupt_main).start()
     gl = headless().__enter__()
-    gl.gc_mode = None
+    gl.gc_mode = None  # type: ignore[assignment]  # moderngl's default, under which release() is safe.
     recorder = _Recorder(gl, loop, path)
     recordings: list[Recording] = []
     for scene in scenes:

@@ -13,8 +13,8 @@ from erosion.course.task import Scene, Task
 from erosion.gpu.passes import Array, Pass
 
 EPSILON = float(np.finfo("f4").eps)
-_TRIALS = 8
-_MARGIN = 12
+_TRIALS = 12
+_MARGIN = 32
 _ROUNDINGS = 4
 _SMALLEST = 1e-30  # GPUs may flush anything near float32's lower end to zero.
 

@@ -64,7 +64,7 @@ def check(options: Namespace) -> int:
     else:
         screen.say(f"{passed} of {len(verdicts)} passed, on {renderer}", "dim")
         if options.report:
-            screen.line(f"The report is {shown(options.report / 'index.html')}")
+            screen.verbatim(f"The report is {shown(options.report / 'index.html')}")
     for notice in workspace.records.notices() if workspace else ():
         Screen(stderr=True).say(notice, "yellow")
     return int(passed < len(verdicts))
@@ -105,7 +105,7 @@ def try_out(options: Namespace) -> int:
         if path.suffix in (".py", ".glsl")
     )
     screen = Screen()
-    screen.line(f"Running {shown(path)}", "dim")
+    screen.verbatim(f"Running {shown(path)}", "dim")
     options.worker.renderer()
     if path.suffix == ".py":
         return int(subprocess.run([sys.executable, path], check=False).returncode != 0)
@@ -118,9 +118,9 @@ def try_out(options: Namespace) -> int:
     )
     for title, grid in grids.items():
         screen.say(title, "bold")
-        screen.line("     " + "".join(f"{f'x={x}':>10}" for x in range(grid.shape[1])), "dim")
+        screen.verbatim("     " + "".join(f"{f'x={x}':>10}" for x in range(grid.shape[1])), "dim")
         for y, row in enumerate(grid):
-            screen.line(f"  y={y}" + "".join(f"{value:>10.4g}" for value in row))
+            screen.verbatim(f"  y={y}" + "".join(f"{value:>10.4g}" for value in row))
     print_verdict(screen, verdict)
     return int(not verdict.passed)
 
@@ -145,7 +145,7 @@ def validate(options: Namespace) -> int:
             unused = task.equivalents - {line for line, fate in fates if fate == "equivalent"}
             problems += [f"listed as equivalent, but no such mutant passes: {line}" for line in sorted(unused)]
         for problem in problems:
-            screen.line(f"  {problem}", "red")
+            screen.verbatim(f"  {problem}", "red")
         faults += len(problems)
     if total:
         screen.say(f"In all, {_tally(total)}", "bold")

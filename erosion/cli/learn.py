@@ -31,7 +31,7 @@ def begin(options: Namespace) -> int:
         with Worker() as worker:
             Watch(workspace, Checker(worker, Options()), Screen()).run(None)
     else:
-        Screen().line(_HOW_TO_BEGIN)
+        Screen().verbatim(_HOW_TO_BEGIN)
     return 0
 
 
@@ -45,13 +45,13 @@ def init(options: Namespace) -> int:
     workspace = Workspace(options.folder) if options.folder else Workspace.around(Path.cwd()) or Workspace(Path.cwd())
     changes = workspace.supply()
     screen = Screen()
-    screen.line(f"The workspace is {workspace.root}")
+    screen.verbatim(f"The workspace is {workspace.root}")
     screen.say(
         f"Files: {len(changes.added)} added, {len(changes.refreshed)} refreshed, {len(changes.kept)} of yours kept."
     )
     print_notices(workspace)
     inside = Path.cwd().resolve().is_relative_to(workspace.root)
-    screen.line(
+    screen.verbatim(
         "To start: erosion" if inside else f"To start: cd {shlex.quote(shown(workspace.root))} && erosion", "bold"
     )
     return 0
@@ -89,7 +89,7 @@ def show(options: Namespace) -> int:
     task = find_task(options.task, also=list(primers())) if name else _chosen(None, workspace)
     pages.print_brief(screen, task)
     for file in task.files if workspace else ():
-        screen.line(f"Your file is {shown(workspace.folder(task) / file)}" if workspace else "", "bold")
+        screen.verbatim(f"Your file is {shown(workspace.folder(task) / file)}" if workspace else "", "bold")
     return 0
 
 
@@ -133,7 +133,7 @@ def history(options: Namespace) -> int:
         return 0
     screen = Screen()
     for number, version in enumerate(versions, 1):
-        screen.line(f"{number:>4}  {version.time.astimezone():%Y-%m-%d %H:%M:%S}  {shown(version.path)}")
+        screen.verbatim(f"{number:>4}  {version.time.astimezone():%Y-%m-%d %H:%M:%S}  {shown(version.path)}")
     screen.say(
         f"To go back to one: erosion history {task.id} --restore N"
         if versions
@@ -144,6 +144,6 @@ def history(options: Namespace) -> int:
 
 def _replace(workspace: Workspace, task: Task, name: str, source: Path, what: str) -> None:
     copy = attempts.replace_answer(workspace, task, name, source)
-    Screen().line(f"{shown(workspace.folder(task) / name)} is now {what}.")
+    Screen().verbatim(f"{shown(workspace.folder(task) / name)} is now {what}.")
     if copy:
-        Screen().line(f"What it replaced is kept as {shown(copy)}")
+        Screen().verbatim(f"What it replaced is kept as {shown(copy)}")

@@ -123,12 +123,12 @@ def run(options: Namespace) -> int:
         outcome = _carry_out(Plan(recipe, grids, options.every or 10, draft, swapped))
     if not options.json:
         _print_outcome(screen, recipe, outcome)
-    screen.line(f"Results are in {shown(folder)}", "bold")
+    screen.verbatim(f"Results are in {shown(folder)}", "bold")
     screen.say("Open index.html there to scrub through the run, or see final.png and animation.gif.")
     if options.export:
         with np.load(folder / "final.npz") as fields:
             note = write_terrain(options.export, fields["height"], recipe.terrain, options.overwrite)
-        screen.line(f"Exported {shown(options.export)}", "bold")
+        screen.verbatim(f"Exported {shown(options.export)}", "bold")
         screen.say(f"{note} Sediment still in flight is not in these heights; final.npz has it.".strip())
     if options.json:
         print(
@@ -191,9 +191,9 @@ def _print_outcome(screen: Screen, recipe: Recipe, outcome: "Outcome") -> None:
         f"{recipe.kind.name}: {outcome.steps} steps of {recipe.shape[1]}x{recipe.shape[0]} on {outcome.renderer}",
         "bold",
     )
-    screen.line(" " * 6 + "".join(f"{column:>14}" for column in next(iter(outcome.ledger.values()))), "dim")
+    screen.verbatim(" " * 6 + "".join(f"{column:>14}" for column in next(iter(outcome.ledger.values()))), "dim")
     for name, row in outcome.ledger.items():
-        screen.line(
+        screen.verbatim(
             f"{name:<6}" + "".join(f"{value:>14.{3 if column == 'residual' else 7}g}" for column, value in row.items())
         )
     screen.say("; ".join(f"{name} {value:.5g}" for name, value in outcome.readings.items()))

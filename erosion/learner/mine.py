@@ -17,7 +17,7 @@ def tasks_of(kind: type[Model]) -> list[Task]:
 
 def written(workspace: Workspace, kind: type[Model]) -> dict[Pass, AnswerFile]:
     """Right or wrong, as long as it is no longer the stub."""
-    files = {}
+    files: dict[Pass, AnswerFile] = {}
     for task in tasks_of(kind):
         with suppress(MissingAnswerError):
             answer = workspace.answer(task)
@@ -30,10 +30,8 @@ def whose(kind: type[Model], values: Mapping[str, float], mine: Collection[Pass]
     schedule = kind.schedule(values, [step.name for step in mine])
     names = {step: task.id for task in tasks_of(kind) for step in task.passes}
     groups = {
-        "Yours": [step for step in schedule if step in mine] or ["none yet"],
-        "Ours, standing in": [step for step in schedule if step not in mine],
-        "Yours, but not part of this step": [step for step in mine if step not in schedule],
+        "Yours": [names[step] for step in schedule if step in mine] or ["none yet"],
+        "Ours, standing in": [names[step] for step in schedule if step not in mine],
+        "Yours, but not part of this step": [names[step] for step in mine if step not in schedule],
     }
-    return " ".join(
-        f"{title}: {', '.join(names.get(s, s) for s in steps)}." for title, steps in groups.items() if steps
-    )
+    return " ".join(f"{title}: {', '.join(ids)}." for title, ids in groups.items() if ids)

@@ -108,7 +108,7 @@ class Watch:
             self.screen.say("Every task passes. Press v to watch your own passes carve a river.", "bold green")
         else:
             files = ", ".join(shown(self.workspace.folder(self.task) / name) for name in self.task.files)
-            self.screen.line(f"Edit and save {files}", "bold")
+            self.screen.verbatim(f"Edit and save {files}", "bold")
         self.screen.say(_KEYS, "dim")
         with suppress(WorkerLostError):
             self.checker.prepare(self.task)

@@ -43,9 +43,9 @@ class Screen(Console):
             paragraph = Text(harmless(text), style)
             self.print(Padding(paragraph, (0, 0, 0, indent), expand=False), width=min(self.width, _READING_WIDTH))
         else:
-            self.line("\n".join(" " * indent + line for line in text.split("\n")))
+            self.verbatim("\n".join(" " * indent + line for line in text.split("\n")))
 
-    def line(self, text: str, style: str = "") -> None:
+    def verbatim(self, text: str, style: str = "") -> None:
         """A line that must not be broken, such as a path or source code."""
         self.print(Text(harmless(text), style), soft_wrap=True)
 

@@ -50,8 +50,8 @@ def _print(screen: Screen, verdict: Verdict) -> None:
 
 def _print_check(screen: Screen, check: Check) -> None:
     if check.place:
-        screen.line(f"  {shown(check.place.file)}:{check.place.line}", "cyan")
-        screen.line(f"    {check.place.line} | {check.place.text.strip()[:300]}")
+        screen.verbatim(f"  {shown(check.place.file)}:{check.place.line}", "cyan")
+        screen.verbatim(f"    {check.place.line} | {check.place.text.strip()[:300]}")
     screen.say(check.message, indent=4 if check.place else 2)
 
 
@@ -60,7 +60,7 @@ def _print_prints(screen: Screen, verdict: Verdict) -> None:
         screen.say()
         screen.say(f"Printed by {verdict.printed_from}:", "bold", indent=2)
         for printed in verdict.printed:
-            screen.line(f"    line {printed.line}: {printed.label} = {printed.value}")
+            screen.verbatim(f"    line {printed.line}: {printed.label} = {printed.value}")
         if not verdict.printed:
             screen.say("nothing: its thread reached no print.", indent=4)
     if verdict.output:
@@ -71,7 +71,7 @@ def _print_prints(screen: Screen, verdict: Verdict) -> None:
 
 def _print_case(screen: Screen, case: Case) -> None:
     def row(name: str, cells: Sequence[str], style: str = "") -> None:
-        screen.line(f"  {name:<9}" + "".join(f"{cell:>{_COLUMN}}" for cell in cells), style)
+        screen.verbatim(f"  {name:<9}" + "".join(f"{cell:>{_COLUMN}}" for cell in cells), style)
 
     screen.say()
     screen.say(f"Cell ({case.x}, {case.y}) of {case.scene}:", "bold", indent=2)
@@ -114,10 +114,10 @@ def _print_pictures(screen: Screen, comparison: Comparison) -> None:
     width = max(min(columns, side), len("difference"))
     screen.say()
     screen.say(f"{colours.caption(comparison)}{part}:", "bold", indent=2)
-    screen.line("  " + "  ".join(f"{picture.title:<{width}}" for picture in pictures).rstrip(), "dim")
+    screen.verbatim("  " + "  ".join(f"{picture.title:<{width}}" for picture in pictures).rstrip(), "dim")
     if not screen.colourful:
         for letters in zip(*(picture.letters[crop] for picture in pictures), strict=True):
-            screen.line("  " + "  ".join(f"{''.join(row):<{width}}" for row in letters).rstrip())
+            screen.verbatim("  " + "  ".join(f"{''.join(row):<{width}}" for row in letters).rstrip())
         screen.say("difference: + too high, - too low, ? not a number, . right", indent=2)
         return
     # Coarser colours make fewer styles, which is what takes the time.
@@ -143,4 +143,4 @@ def _print_plot(screen: Screen, title: str, values: Sequence[float]) -> None:
     screen.say(f"{title}, over {len(values)} steps", "bold", indent=2)
     for level in reversed(range(height)):
         label = f"{top:.3g}" if level == height - 1 else "0" if level == 0 else ""
-        screen.line(f"  {label:>9} |" + "".join("*" if at == level else " " for at in levels).rstrip(), "cyan")
+        screen.verbatim(f"  {label:>9} |" + "".join("*" if at == level else " " for at in levels).rstrip(), "cyan")

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
+from typing import IO
 
 import numpy as np
 
@@ -85,7 +86,7 @@ def _npy(path: Path) -> HeightMap:
     return HeightMap(_plane(np.load(path)))
 
 
-def _npy_shape(file: object) -> tuple[int, ...]:
+def _npy_shape(file: IO[bytes]) -> tuple[int, ...]:
     version = np.lib.format.read_magic(file)
     read_header = np.lib.format.read_array_header_1_0 if version == (1, 0) else np.lib.format.read_array_header_2_0
     shape, _, dtype = read_header(file)

@@ -139,7 +139,10 @@ def _sixteen_bits(path: Path, values: Array, source: HeightMap) -> str:
     if not (floor <= round(low) and round(high) <= _TOP and (whole or high - low >= _FINE_ENOUGH)):
         step = 1.0 if whole and high - low <= _TOP - floor else (high - low) / (_TOP - floor) or 1.0
         offset = low - floor * step
-        note = f"Heights from {low:g} to {high:g} were rescaled to fit 16 bits: height = {offset:.9g} + {step:.9g} * value."
+        note = (
+            f"Heights from {low:g} to {high:g} were rescaled to fit 16 bits: "
+            f"height = {offset:.9g} + {step:.9g} * value."
+        )
     stored = np.nan_to_num(((values - offset) / step).round(), nan=0).astype("u2")
     picture = path.suffix.lower() == ".png"
     if picture:

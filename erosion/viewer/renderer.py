@@ -164,7 +164,9 @@ class Renderer:
             self._programs["copy"] = self.gl.program(vertex_shader=vertex, fragment_shader=fragment)
             self._meshes["copy", True] = self.gl.vertex_array(self._programs["copy"], [])
         self.gl.enable_only(moderngl.NOTHING)
-        picture.color_attachments[0].use(0)
+        drawing = picture.color_attachments[0]
+        assert isinstance(drawing, moderngl.Texture)
+        drawing.use(0)
         self._meshes["copy", True].render(vertices=3)
 
     def picture(self, camera: Camera, size: tuple[int, int], smooth: int = 2) -> Image.Image:
@@ -185,7 +187,7 @@ class Renderer:
     def point_of(self, x: float, y: float) -> tuple[float, float] | None:
         """The reverse of `cell_at`."""
         spot = np.array([x / self.shape[1], y / self.shape[0]])
-        texel = *np.minimum(spot * self._land.size, np.array(self._land.size) - 1).astype(int).tolist(), 1, 1
+        texel = int(spot[0] * self._land.width), int(spot[1] * self._land.height), 1, 1
         surface = np.frombuffer(self.gl.framebuffer(self._land).read(texel, components=4, dtype="f4"), "f4")[2]
         clip = self._matrix @ [*((spot - 0.5) * self.extent), surface, 1]
         return ((1 + clip[0] / clip[3]) / 2, (1 - clip[1] / clip[3]) / 2) if clip[3] > 0 else None

@@ -82,19 +82,19 @@ class Widgets:
         self.io.display_framebuffer_scale = density, density
         now = time.monotonic()
         self.io.delta_time, self._clock = max(now - self._clock, 1e-4), now
-        imgui.new_frame()
+        imgui.new_frame()  # type: ignore[no-untyped-call]
 
     def draw(self) -> None:
-        """Onto whichever framebuffer is in use."""
+        """Onto the window."""
         imgui.render()
         data = imgui.get_draw_data()
         for texture in data.textures or ():
             self._update(texture)
-        density, height, target = self.window.density, self.window.pixels[1], self.gl.fbo
+        density, height, target = self.window.density, self.window.pixels[1], self.gl.screen
         self._program["display"] = self.io.display_size
         self.gl.enable_only(moderngl.BLEND)
         # The window's own alpha stays 1, or a compositor would let the desktop show through.
-        self.gl.blend_func = moderngl.SRC_ALPHA, moderngl.ONE_MINUS_SRC_ALPHA, moderngl.ZERO, moderngl.ONE
+        self.gl.blend_func = moderngl.SRC_ALPHA, moderngl.ONE_MINUS_SRC_ALPHA, moderngl.ZERO, moderngl.ONE  # type: ignore[assignment]
         for part in data.commands_lists:
             _fill(self._vertices, part.vtx_buffer_data, part.vtx_buffer_size * imgui.VERTEX_SIZE)
             _fill(self._indices, part.idx_buffer_data, part.idx_buffer_size * imgui.INDEX_SIZE)

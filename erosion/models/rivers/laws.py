@@ -23,7 +23,7 @@ def exchange(field: Array, rise: Array, drop: Array, divisor: Array) -> tuple[Ar
 
 
 def calm_divisor(drop: Array, water: Array, soft: float, calm: float) -> Array:
-    return drop + soft + calm * water**2
+    return np.asarray(drop + soft + calm * water**2)
 
 
 def cut(room: Array, pick_up: float, settle: float, max_cut: float) -> Array:

@@ -1,0 +1,30 @@
+#version 430 core
+// Macros, no branches, no include. Non-ASCII in a comment: d² − naïve.
+layout(local_size_x = 64) in;
+layout(binding = 7, r32f) restrict uniform image2D height;
+layout(binding = 6, r32f) restrict uniform image2D water;
+layout(binding = 5, r32f) restrict uniform image2D sediment;
+layout(binding = 4, r32f) restrict uniform image2D drop;
+layout(binding = 3, r32f) restrict uniform image2D next_height;
+layout(binding = 2, r32f) restrict uniform image2D next_sediment;
+uniform float move, soft, carry, pick_up, settle, max_cut;
+#define SIZE imageSize(height)
+#define AT(image, p) imageLoad(image, ((p) % SIZE + SIZE) % SIZE).x
+#define EACH(n) for (int k = 0; k < 4; ++k) { ivec2 n = me + SIZE * 2 + (k < 2 ? ivec2(2 * k - 1, 0) : ivec2(0, 2 * k - 5));
+#define END }
+#define TOP(p) \
+    (AT(height, p) + AT(water, p))
+#define UP(x) (0.5 * ((x) + abs(x)))
+#define BEGIN ivec2 me = ivec2(gl_GlobalInvocationID); if (any(greaterThanEqual(me, SIZE))) return
+
+void main() {
+    BEGIN;
+    float net = 0, room = AT(water, me) * sqrt(AT(drop, me)) * carry - AT(sediment, me);
+    EACH(n)
+        float d = TOP(n) - TOP(me);
+        net += UP(d) * d * AT(sediment, n) / (AT(drop, n) + soft) + UP(-d) * d * AT(sediment, me) / (AT(drop, me) + soft);
+    END
+    float delta = min(pick_up * UP(room), max_cut) - settle * UP(-room);
+    imageStore(next_sediment, me, vec4(delta + move * net + AT(sediment, me)));
+    imageStore(next_height, me, vec4(AT(height, me) - delta));
+}

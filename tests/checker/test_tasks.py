@@ -1,0 +1,121 @@
+"""Every task, held to its solution, its stub, its known mistakes, other right answers and mutants."""
+
+import random
+from itertools import combinations
+
+import pytest
+from support import ROOT, answer, failures, solution_text
+
+from erosion.checker.answer import read_answer
+from erosion.checker.checker import Checker
+from erosion.checker.mutate import mutants
+from erosion.checker.shaders import Options
+from erosion.checker.validate import fate, validate, with_edits
+from erosion.course.catalogue import TASKS, find_task
+
+every_task = pytest.mark.parametrize("task", TASKS, ids=lambda task: task.id)
+
+
+@every_task
+def test_the_solution_passes_the_stub_fails_and_each_mistake_is_named(checker, task):
+    assert [check for check in validate(checker, task) if not check.passed] == []
+
+
+@every_task
+def test_differently_written_right_answers_pass(checker, task):
+    paths = sorted(path for path in (ROOT / "tests/answers" / task.id).iterdir() if path.is_file())
+    assert len(paths) >= 3
+    for seed, path in enumerate(paths):
+        assert failures(Checker(checker.worker, Options(seed)).check(read_answer(task, path))) == [], path
+
+
+@every_task
+def test_a_sample_of_mutants_has_no_survivor(checker, task):
+    quick = Checker(checker.worker, Options(diagnose=False))
+    fates = {mutant.line: fate(quick, mutant) for mutant in random.Random(0).sample(list(mutants(task)), 14)}
+    assert "survived" not in fates.values(), fates
+    assert "rejected" in fates.values()
+
+
+@pytest.mark.parametrize("task", [task for task in TASKS if task.passes], ids=lambda task: task.id)
+def test_two_mistakes_at_once_are_never_misnamed(checker, task):
+    known = {mistake.id for mistake in task.mistakes}
+    outcomes = []
+    for pair in random.Random(1).sample(list(combinations(task.mistakes, 2)), 6):
+        verdict = checker.check(with_edits(task, [mistake.edits[0] for mistake in pair]))
+        named = {found.id for found in verdict.mistakes} & known
+        assert not verdict.passed
+        assert named <= {mistake.id for mistake in pair}
+        outcomes.append(len(named))
+    assert 2 in outcomes
+
+
+def test_a_mistake_is_named_in_someone_elses_code(checker):
+    text = (ROOT / "tests/answers/move-water/vectors.glsl").read_text()
+    text = text.replace("AROUND(drop)", "HERE(drop)").replace("rain + kept", "kept")
+    assert [found.id for found in checker.check(answer("move-water", text)).mistakes] == ["no-rain", "own-drop-total"]
+
+
+def test_two_host_mistakes_are_named_with_their_lines(checker):
+    task = find_task("ping-pong")
+    verdict = checker.check(with_edits(task, [{"ctx.memory_barrier()": "pass", "now, spare = spare, now": "pass"}]))
+    assert {found.id for found in verdict.mistakes} == {"no-barrier", "no-swap"}
+    assert "move_water" in failures(verdict)[0].place.text
+
+
+@pytest.mark.parametrize(
+    ("task", "old", "new"),
+    [
+        ("move-water", "+ rain", "+ rain * 1.001"),
+        ("move-water", "+ soft", "+ soft * 1.001"),
+        ("move-water", "+ soft", "+ soft + 1e-10"),
+        (
+            "move-water",
+            "vec4(water_at(cell) + move * (taken - given) + rain)",
+            "min(vec4(water_at(cell) + move * (taken - given) + rain), 1.0)",
+        ),
+        ("drop-total", "total += fall * fall", "if (fall > 1e-5) total += fall * fall"),
+        ("drop-total", "wrap(cell + NEIGHBOURS[i], size)", "(cell + NEIGHBOURS[i]) & (size - 1)"),
+        ("drop-total", "imageSize(height);", "imageSize(height).xx;"),
+        ("capacity", "height_at(cell) - delta", "max(height_at(cell) - delta, 0.0)"),
+        ("capacity", ": settle * room", ": 0.999 * settle * room"),
+        (
+            "capacity",
+            "room > 0.0 ? min(pick_up * room, max_cut) : settle * room",
+            "min(max(pick_up * room, settle * room), max_cut)",
+        ),
+        ("still-water", "20.0", "20.02"),
+        ("hillshade", "normalize(vec3(-1.0, -1.0, 1.0))", "vec3(-1.0, -1.0, 1.0) * 0.577"),
+    ],
+)
+def test_subtle_errors_fail(checker, task, old, new):
+    verdict = checker.check(answer(task, solution_text(task, (old, new))))
+    assert verdict.checks[0].passed
+    assert not verdict.passed
+
+
+@pytest.mark.parametrize("task", [task for task in TASKS if task.defaults], ids=lambda task: task.id)
+def test_every_uniform_typed_as_a_constant_is_named(checker, task):
+    for name in task.passes[0].uniforms:
+        text = solution_text(task.id, (f"uniform float {name};", f"const float {name} = {task.defaults[name]};"))
+        [found] = checker.check(answer(task.id, text)).mistakes
+        assert (found.id, f"{name} is always" in found.message) == ("typed-constant", True)
+
+
+def test_a_finale_names_the_earlier_task_that_fails(checker):
+    def earlier(task):
+        return answer(task.id, solution_text(task.id, *[("+ rain", "")] * (task.id == "move-water")))
+
+    [failure] = failures(checker.check(answer("river", solution_text("river")), earlier))
+    assert "the fault is in move-water" in failure.message
+
+
+def test_a_finale_finds_a_fault_that_only_its_own_run_shows(checker):
+    def earlier(task):
+        leak = ("+ rain", "+ (size.x == 192 && water_at(cell) > 0.01 ? 0.0 : rain)")
+        return answer(task.id, solution_text(task.id, *[leak] * (task.id == "move-water")))
+
+    ledger, lock_step = failures(checker.check(answer("river", solution_text("river")), earlier))
+    assert ledger.message.startswith("water is not conserved: by step")
+    assert "vanished" in ledger.message
+    assert lock_step.message.startswith("move-water is at fault")

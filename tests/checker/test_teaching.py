@@ -1,0 +1,136 @@
+"""A failure says what happened, where, and what to try."""
+
+import pytest
+from support import answer, failures, line_of, solution_text
+
+from erosion.checker.checker import Checker
+from erosion.checker.shaders import Options
+
+ADD = "total += fall * fall;"
+
+
+@pytest.mark.parametrize(
+    ("new", "advice"),
+    [
+        ("total += fall ** 2;", "GLSL has no **"),
+        ("total += fall ^ 2;", "not a power"),
+        ("total += fall * fall", "ends with a semicolon"),
+        ("total += 0.0 \N{MINUS SIGN} fall;", "minus sign (U+2212)"),
+        ("total\N{NO-BREAK SPACE}+= fall;", "Type a plain space"),
+        ("# add it up", "Comments start with //"),
+        ("if (fall > 0.0 and i < 4) total += fall;", "Write && for and"),
+        ("if fall > 0.0:", "no colon"),
+        ("for j in range(4):", "for (int i = 0"),
+        ("total += fall if fall > 0.0 else 0.0;", "test ? a : b"),
+        ("total += np.sqrt(fall);", "no modules"),
+        ("square = fall * fall;", "needs a type"),
+        ("total += falll;", "Did you mean fall?"),
+        ("float deep = imageLoad(water, cell);", "Take the first with .r"),
+        ("total += water[cell.y, cell.x];", "no [row, column]"),
+        ("imageStore(drop, cell, total);", "vec4(value)"),
+        ("int half_way = 0.5 * fall;", "never turns a float into an int"),
+        ("ivec2 p = gl_GlobalInvocationID.xy;", "is a uvec3"),
+    ],
+)
+def test_a_compile_error_comes_first_at_its_line_with_advice(checker, new, advice):
+    text = solution_text("drop-total", (ADD, new))
+    problems = failures(checker.check(answer("drop-total", text)))
+    assert (problems[0].name, problems[0].place.line) == ("compiles", line_of(text, new))
+    assert advice in problems[0].message
+    assert len(problems) == 1
+
+
+@pytest.mark.parametrize(
+    ("data", "advice"),
+    [
+        (b"", "#version 430"),
+        (solution_text("drop-total").encode("utf-16"), "not UTF-8"),
+        (b"#version 430\nvoid main() {}", "workgroup size"),
+    ],
+    ids=["empty", "utf-16", "no workgroup"],
+)
+def test_a_file_that_is_no_shader_says_so(checker, data, advice):
+    assert advice in failures(checker.check(answer("drop-total", data)))[0].message
+
+
+@pytest.mark.parametrize(
+    ("task", "old", "new", "words"),
+    [
+        ("drop-total", "vec4(total)", "vec4(total * 3.0)", "is 3 times what it should be"),
+        ("drop-total", "vec4(total)", "vec4(total + 0.25)", "out by +0.25 in every cell"),
+        ("drop-total", "vec4(total)", "vec4(cell.x == 0 ? 7.0 : total)", "only on the edges (west)"),
+        ("drop-total", "vec4(total)", "vec4(gl_WorkGroupID.x > 0u ? 0.0 : total)", "only past the first workgroup"),
+        (
+            "drop-total",
+            "(height, cell).r + imageLoad(water, cell)",
+            "(height, cell.yx % imageSize(water)).r + imageLoad(water, cell.yx % imageSize(water))",
+            "transposed",
+        ),
+        ("move-water", "+ rain", "+ 2.0 * rain", "the same amount in every cell"),
+        (
+            "capacity",
+            "height_at(cell) - delta",
+            "height_at(cell) - 0.5 * delta",
+            "next_sediment is right. next_height changes by 0.5 times",
+        ),
+        ("still-water", "20.0", "20.1", "is close"),
+    ],
+)
+def test_an_unknown_mistake_is_described_and_not_named(checker, task, old, new, words):
+    verdict = checker.check(answer(task, solution_text(task, (old, new))))
+    assert verdict.mistakes == []
+    assert words in verdict.pattern
+
+
+def test_the_smallest_case_has_the_inputs_the_working_and_the_imbalance(checker):
+    verdict = checker.check(answer("move-water", solution_text("move-water", ("taken - given", "taken"))))
+    case = verdict.case
+    assert (case.scene, case.x, case.y) == ("the 4x3 scene 'hill and hollow'", 1, 1)
+    assert case.inputs["height"] == pytest.approx([0.7, 0.4, 0.5, 0.6, 0.5])
+    assert case.working["given"] == pytest.approx([0.02 * 0.18 / 0.1802])
+    assert (case.expected["next_water"], case.got["next_water"]) == (
+        pytest.approx([0.008033319]),
+        pytest.approx([0.02002]),
+    )
+    assert failures(verdict)[0].message.startswith("water is not conserved: 0.05")
+    assert "Cell (1, 1) is furthest out, by +0.012" in failures(verdict)[0].message
+
+
+def test_print_shows_the_chosen_cell_and_changes_no_verdict(checker):
+    text = solution_text(
+        "drop-total", (ADD, f"{ADD} print(neighbour);"), ("float total", "print(surface > 0.5); float total")
+    )
+    verdict = Checker(checker.worker, Options(cell=(0, 2))).check(answer("drop-total", text))
+    assert verdict.passed
+    assert [(printed.label, printed.value) for printed in verdict.printed] == [
+        ("surface > 0.5", "true"),
+        *(("neighbour", cell) for cell in ["(1, 2)", "(3, 2)", "(0, 0)", "(0, 1)"]),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("statement", "words", "has_line"),
+    [
+        ("print('so far'); 1 / 0", "ZeroDivisionError", True),
+        ("if", "SyntaxError", True),
+        ("raise SystemExit(0)", "It exits here", True),
+        ("while True: pass", "still running here", True),
+        ("while True: shaders['drop_total'].run(1, 1)", "Does the loop ever end", True),
+        ("shaders['drop_total'].run(7 / 16, 1)", "Divide with //", True),
+        ("return None", "must return a dict", False),
+        ("import os; os._exit(0)", "exited with status 0", False),
+        ("import ctypes; ctypes.string_at(0)", "crashed", False),
+        ("import time; time.sleep(99)", "stopped after 2 s", False),
+    ],
+)
+def test_python_that_goes_wrong_is_a_verdict_like_any_other(checker, monkeypatch, statement, words, has_line):
+    if "running" in words or "stopped" in words:
+        monkeypatch.setenv("EROSION_TIME_LIMIT", "2")
+    text = solution_text("ping-pong", ("    for _ in range", f"    {statement}\n    for _ in range"))
+    verdict = checker.check(answer("ping-pong", text))
+    [failure] = failures(verdict)
+    assert words in failure.message
+    assert (failure.place and failure.place.text.strip()) == (statement if has_line else None)
+    assert verdict.output == ("so far\n" if "print" in statement else "")
+    monkeypatch.undo()
+    assert checker.check(answer("drop-total", solution_text("drop-total"))).passed

@@ -1,0 +1,112 @@
+"""Broken rules fail with their line, whatever the driver would have made of them."""
+
+import codecs
+import random
+
+import pytest
+from support import ROOT, answer, failures, line_of, solution_text
+
+from erosion.checker.checker import Checker
+from erosion.checker.glsl.tokens import token_spans
+from erosion.checker.shaders import Options
+
+STORE = "imageStore(drop, cell, vec4(total));"
+TOTAL = "float total = 0.0;"
+OPEN = [("writeonly ", ""), ("readonly ", "")]
+
+
+def check(checker, *edits):
+    text = solution_text("drop-total", *edits)
+    return text, checker.check(answer("drop-total", text))
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "culprit", "words"),
+    [
+        ("if (outside(cell, size)) return;", "", "return imageLoad", "has no cell"),
+        (STORE, "imageStore(drop, wrap(cell + 1, size), vec4(total));", "imageStore", "another thread's cell"),
+        (STORE, "imageStore(drop, cell.yx, vec4(total));", "imageStore", "x and y are swapped"),
+        (STORE, f"{STORE}\nimageStore(drop, cell, vec4(total + 0.0));", "total + 0.0", "a second time"),
+        (STORE, f"if (total > 0.0) {STORE}", "imageStore", "Nothing is stored"),
+        (STORE, f"{STORE}\nimageStore(water, cell, vec4(0));", "(water, cell, vec4", "an input"),
+        (TOTAL, "float total = min(0.0, abs(imageLoad(drop, cell).r));", "float total", "which this pass is writing"),
+        (TOTAL, "float total = 0.0 * imageLoad(water, cell - 1).r;", "float total", "outside the 4x3 grid"),
+        (TOTAL, f"{TOTAL}\nimageAtomicExchange(drop, cell, 0.0);", "imageAtomic", "atomic"),
+        (TOTAL, "float total;", "float total", "total is used before it has a value"),
+        ("int i = 0; i < 4", "int i; i < 4", "for (", "i is used before it has a value"),
+        ("i < 4", "i <= 4", "NEIGHBOURS[i]", "index 4 of something that has 4"),
+        (TOTAL, f"{TOTAL}\ntotal += sqrt(-surface);", "sqrt", "NaN"),
+        (TOTAL, f"{TOTAL}\ntotal = 1.0 / float(cell.x);", "1.0 /", "infinite"),
+        ("i++", "i += 0", "for (", "never ends"),
+        (TOTAL, f"{TOTAL}\nfor (;;) {{\nfor (int j = 0; j < 3; j++) total += 1.0; }}", "for (;;)", "never ends"),
+        (TOTAL, f"{TOTAL}\ndo total += 1.0; while (size.x > 0);", "do total", "never ends"),
+        (TOTAL, f"{TOTAL}\n#define GLUE(a, b) a##b\nGLUE(wh, ile) (size.x > 0) total++;", "GLUE(wh", "never ends"),
+        (STORE, "#define PUT imageStore\n#undef imageStore\nPUT((drop), cell * 0, vec4(total));", "PUT((", "another"),
+        ("local_size_y = 16", "local_size_y = 8, local_size_z = 2", "local_size_z", "2 threads would write"),
+        ("layout(r32f) uniform image2D water", "layout(rgba32f) uniform image2D water", "rgba32f", "r32f image"),
+        ("ivec2 size = imageSize(height);", "", "size;", "call imageSize"),
+    ],
+)
+def test_a_broken_rule_fails_at_its_line(checker, old, new, culprit, words):
+    extra = [("float surface_at", "uniform ivec2 size;\nfloat surface_at")] if culprit == "size;" else []
+    text, verdict = check(checker, *OPEN, (old, new), *extra)
+    found = [failure.place.line for failure in failures(verdict) if words in failure.message and failure.place]
+    assert found == [line_of(text, culprit)], failures(verdict)
+
+
+def test_an_image_passed_to_a_function_is_traced_and_noted(checker):
+    helper = (
+        "float surface_at",
+        "float at(image2D image, ivec2 p) { return imageLoad(image, p).r; }\nfloat surface_at",
+    )
+    _, right = check(checker, *OPEN, helper, ("imageLoad(water, cell).r", "at(water, cell)"))
+    _, wrong = check(checker, *OPEN, helper, (TOTAL, "float total = min(0.0, abs(at(drop, cell)));"))
+    assert failures(right) == []
+    assert "glslang" in right.notes[0].message
+    assert "reads-output" in [found.id for found in wrong.mistakes]
+
+
+@pytest.mark.parametrize(
+    "save",
+    [
+        lambda text: codecs.BOM_UTF8 + text.replace("\n", "\r\n").encode(),
+        lambda text: text.replace("\n", "\r").encode(),
+        lambda text: f"// café\n{text}".encode("cp1252"),
+        lambda text: text.replace("    ", "\t").rstrip().encode(),
+        lambda text: f"{text}\n#if 0\nimageAtomicAdd(drop, cell, 1);\n#endif\n// while (true)".encode(),
+        lambda text: text.replace("#version 430", "#version 430\n#line 900\n#pragma optimize(off)").encode(),
+        lambda text: text.replace("#extension GL_GOOGLE_include_directive : enable", "").encode(),
+    ],
+)
+def test_a_right_answer_passes_however_it_is_saved(checker, save):
+    assert failures(checker.check(answer("drop-total", save(solution_text("drop-total"))))) == []
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        "#define A 2\n#if defined(A) && A * 3 - 1 == 5 && !defined B\n#define ZERO 0.0\n#else\n#define "
+        "ZERO 1.0\n#endif",
+        "#if 0\n#if 1\n#define ZERO 1.0\n#endif\n#elif (1 << 3) > 010\n#define ZERO 2.0\n#elif "
+        "__VERSION__ >= 430\n#define ZERO 0.0\n#endif",
+        "#define TWICE(f, x) f(f(x))\n#define LESS(x) (x - 1.0)\n#define ZERO TWICE(LESS, LESS(3.0))",
+        "#define NAME LESS\n#define LESS(x) (x - 1.0)\n#define ZERO NAME(1.0)",
+        "#define NOTHING() 0.0\n#define ZERO /* a\nb */ NOTHING()",
+        "#define ZERO 1.0\n#undef ZERO\n#define surface surface\n#define ZERO (0.0 * surface)",
+    ],
+)
+def test_macros_mean_what_the_driver_takes_them_to_mean(checker, lines):
+    assert failures(check(checker, (TOTAL, f"\n{lines}\nfloat total = ZERO;"))[1]) == []
+
+
+def test_shaders_with_random_edits_get_a_verdict_and_never_blame_the_tracer(checker):
+    chance, quick = random.Random(5), Checker(checker.worker, Options(diagnose=False))
+    for path in sorted((ROOT / "tests/answers/drop-total").iterdir()):
+        text = path.read_text()
+        spans = token_spans(text)
+        for _ in range(40):
+            (start, end), (a, b) = chance.choice(spans), chance.choice(spans)
+            changed = text[:start] + chance.choice(["", text[a:b], f"{text[start:end]} {text[a:b]}"]) + text[end:]
+            verdict = quick.check(answer("drop-total", changed))
+            assert verdict.checks
+            assert not any("traced_" in failure.message for failure in failures(verdict)), changed

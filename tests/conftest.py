@@ -1,0 +1,58 @@
+import os
+import shutil
+import subprocess
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+from erosion.checker.checker import Checker
+from erosion.checker.shaders import Options
+from erosion.checker.worker import Worker
+from erosion.gpu.device import headless
+from erosion.gpu.textures import GLEngine
+from erosion.learner.workspace import Workspace
+
+
+@pytest.fixture(scope="session")
+def checker():
+    with Worker() as worker:
+        yield Checker(worker, Options())
+
+
+@pytest.fixture
+def engine():
+    """Fails, and never skips, without OpenGL."""
+    yield GLEngine(headless())
+    with headless() as gl:
+        assert gl.error == "GL_NO_ERROR"
+
+
+@pytest.fixture
+def workspace(tmp_path):
+    root = tmp_path / "mon cours d'été [v1]"
+    Workspace(root).supply()
+    return root
+
+
+@pytest.fixture
+def display():
+    reader, writer = os.pipe()
+    command = ["Xvfb", "-displayfd", str(writer), "-screen", "0", "2600x1640x24", "-nolisten", "tcp", "-noreset"]
+    with subprocess.Popen(command, pass_fds=[writer], stderr=subprocess.DEVNULL) as server:
+        os.close(writer)
+        with os.fdopen(reader) as number:
+            yield f":{int(number.readline())}"
+        server.terminate()
+
+
+@pytest.fixture
+def page():
+    """A page in a real browser, which must raise no error and ask for nothing but the file itself."""
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=["--disable-gpu"])
+        page, problems = browser.new_page(), []
+        page.on("pageerror", lambda error: problems.append(error))
+        page.on("request", lambda request: request.url.endswith("index.html") or problems.append(request.url[:99]))
+        yield page
+        browser.close()
+    assert [problem for problem in problems if not str(problem).startswith("data:")] == []

@@ -1,0 +1,106 @@
+import os
+import subprocess
+import termios
+
+import pytest
+from support import COMMAND, Terminal, alive, answer_path, children, environment, eventually, solution_text
+
+UNHALVED = solution_text("hillshade", ("relief * 0.5", "relief"))
+UNCLAMPED = solution_text("hillshade", ("max(facing, 0.0)", "facing"))
+
+
+def test_the_loop_from_brief_to_the_next_task(workspace):
+    path = answer_path(workspace, "hillshade")
+    with Terminal(cwd=path.parent) as terminal:
+        terminal.sees("one thread a cell")
+        terminal.sees("0/7 passed")
+        path.write_text(UNHALVED)
+        terminal.sees("twice too steep")
+        assert "\N{UPPER HALF BLOCK}" in terminal.text()
+        terminal.press("h")
+        terminal.sees("From your last attempt")
+        terminal.press("h")
+        terminal.sees("Hint 1 of 3")
+        path.write_text(solution_text("hillshade"))
+        terminal.sees("add up the falls")
+        terminal.sees("1/7 passed")
+        terminal.press("l")
+        terminal.sees("Light the ground passed > drop-total")
+        terminal.press("n")
+        terminal.sees("gather in place of scatter")
+        terminal.press("r")
+        terminal.sees("This is still the stub")
+        terminal.press("v")
+        terminal.sees("There is no display")
+        terminal.press("q")
+        assert terminal.finish() == 0
+
+
+def test_every_kind_of_save_is_seen(workspace):
+    path = answer_path(workspace, "hillshade")
+    with Terminal("watch", cwd=workspace) as terminal:
+        terminal.sees("q quit")
+        path.with_suffix(".tmp").write_text(UNHALVED)
+        path.with_suffix(".tmp").replace(path)
+        terminal.sees("twice too steep")
+
+        path.unlink()
+        terminal.sees("There is no file")
+        path.write_text(UNCLAMPED)
+        terminal.sees("face away")
+
+        # The same size and the same time, as on a mount that keeps coarse times and sends no events.
+        before = path.stat()
+        path.write_text(UNCLAMPED.replace("vec4(facing)", "vec4(facinG)"))
+        os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
+        terminal.sees("Did you mean facing?")
+
+        answer_path(workspace, "drop-total").write_text(solution_text("drop-total", ("fall * fall", "fall")))
+        terminal.sees("Square each one")
+
+
+def test_a_save_during_a_check_is_not_lost(workspace):
+    path, started = answer_path(workspace, "ping-pong"), workspace / "started"
+    with Terminal("watch", "ping-pong", cwd=workspace) as terminal:
+        terminal.sees("q quit")
+        path.write_text(f"import time\nopen({str(started)!r}, 'w')\ntime.sleep(1)")
+        eventually(started.exists)
+        path.write_text(solution_text("ping-pong"))
+        terminal.sees("ping-pong: passed")
+
+
+@pytest.mark.parametrize("ending", ["ctrl-c", "terminate", "kill"])
+def test_no_worker_outlives_watch_even_when_it_is_busy(workspace, ending):
+    started = workspace / "started"
+    with Terminal("watch", "ping-pong", cwd=workspace, EROSION_TIME_LIMIT="200") as terminal:
+        terminal.sees("q quit")
+        assert termios.tcgetattr(terminal.slave) != terminal.settings
+        answer_path(workspace, "ping-pong").write_text(f"open({str(started)!r}, 'w')\nsum(range(10**11))")
+        eventually(started.exists)
+        [worker] = children(terminal.process.pid)
+        terminal.press("\x03") if ending == "ctrl-c" else getattr(terminal.process, ending)()
+        assert terminal.finish() == {"ctrl-c": 130, "terminate": 143, "kill": -9}[ending]
+        eventually(lambda: not alive(worker))
+        assert "Traceback" not in terminal.text()
+        assert ending == "kill" or termios.tcgetattr(terminal.slave) == terminal.settings
+
+
+@pytest.mark.parametrize("setting", [{"NO_COLOR": "1"}, {"LC_ALL": "C"}, {"PYTHONIOENCODING": "ascii"}])
+def test_plain_terminals_get_plain_output(workspace, setting):
+    answer_path(workspace, "hillshade").write_text(UNHALVED)
+    with Terminal("watch", cwd=workspace, **setting) as terminal:
+        terminal.sees("difference: + too high")
+        terminal.sees("q quit")
+        raw = terminal.raw.getvalue()
+    assert b"\x1b[" not in raw if "NO_COLOR" in setting else raw.isascii()
+
+
+def test_watch_works_in_a_pipe_with_no_input(workspace):
+    options = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen([*COMMAND, "watch"], cwd=workspace, env=environment(), **options) as process:
+        try:
+            assert any("q quit" in line for line in process.stdout)
+            answer_path(workspace, "hillshade").write_text(solution_text("hillshade"))
+            assert "hillshade: passed\n" in process.stdout
+        finally:
+            process.kill()

@@ -1,0 +1,120 @@
+import io
+import json
+
+import numpy as np
+import pytest
+from PIL import Image
+from support import Terminal, answer_path, erosion, erosion_json, solution_text, water_share
+
+import erosion as library
+
+SMALL = ("--size", "48x32", "--steps", "20")
+
+
+def test_the_default_run_leaves_a_river_its_ledger_and_a_page_to_scrub(tmp_path, page):
+    document = erosion_json("run", cwd=tmp_path)
+    folder = tmp_path / "erosion-runs/001"
+    expected = library.erode(library.valley())
+    assert (document["steps"], document["ledger"]) == (200, expected.ledger)
+    with np.load(folder / "final.npz") as fields:
+        assert all(np.array_equal(fields[name], getattr(expected, name)) for name in ("height", "water", "sediment"))
+    events = [json.loads(line) for line in (folder / "events.jsonl").read_text().splitlines()]
+    assert (events[0]["format"], [event["t"] for event in events if event["ev"] == "ledger"]) == (
+        1,
+        [*range(0, 201, 10)],
+    )
+
+    cut = np.asarray(Image.open(folder / "masks/cut.png")) / 65535 * events[-1]["white"]["cut"]
+    assert np.allclose(cut, np.maximum(library.valley() - expected.height, 0), atol=1e-3)
+    assert water_share(Image.open(folder / "final.png")) > 0.02
+    before, after = np.split(np.asarray(Image.open(folder / "before-after.png")), 2, axis=1)
+    assert water_share(before) < 0.001 < 0.02 < water_share(after)
+    assert Image.open(folder / "animation.gif").n_frames > 15
+    assert (folder / "animation.gif").stat().st_size < 2_000_000
+
+    page.goto((folder / "index.html").as_uri())
+    assert water_share(Image.open(io.BytesIO(page.locator("img:visible").screenshot()))) > 0.02
+    page.locator("input").press("Home")
+    assert page.inner_text("output") == "step 0"
+    assert water_share(Image.open(io.BytesIO(page.locator("img:visible").screenshot()))) < 0.001
+    page.click("button")
+    page.wait_for_function("document.querySelector('output').textContent === 'step 200'")
+
+
+def test_north_stays_up_in_the_map(tmp_path):
+    dem = np.add.outer(np.linspace(0, 90, 30), np.linspace(0, 90, 60))
+    np.save(tmp_path / "coast.npy", dem)
+    erosion("run", "--terrain", "coast.npy", "--sea-level", 45, "--steps", 0, "--out", "out", cwd=tmp_path)
+    picture = np.asarray(Image.open(tmp_path / "out/map.png"))
+    assert picture.shape[:2] == (512, 1024)
+    corners = [picture[rows, columns] for rows in np.s_[:60, -60:] for columns in np.s_[:60, -60:]]
+    assert [round(water_share(corner)) for corner in corners] == [1, 0, 0, 0]
+
+
+def test_nothing_is_overwritten_unasked_and_the_input_never(tmp_path):
+    erosion("run", *SMALL, "--out", "a", "--export", "h.npy", cwd=tmp_path)
+    first = {path: path.read_bytes() for path in tmp_path.rglob("*.*")}
+    for refused in (
+        ["--out", "a"],
+        ["--export", "h.npy"],
+        ["--terrain", "h.npy", "--export", "./h.npy", "--overwrite"],
+        ["--terrain", "a/final.npz", "--out", "a", "--overwrite"],
+        ["--terrain", "a/masks/cut.png", "--out", "a", "--overwrite"],
+        ["--out", "a", "--export", "a/final.png", "--overwrite"],
+        ["--out", "a", "--overwrite", "--sea-level", "5000"],
+    ):
+        erosion("run", *SMALL, *refused, cwd=tmp_path, status=2)
+    assert {path: path.read_bytes() for path in tmp_path.rglob("*.*")} == first
+    erosion("run", *SMALL, "--seed", 1, "--out", "a", "--overwrite", cwd=tmp_path)
+    assert (tmp_path / "a/final.npz").read_bytes() != first[tmp_path / "a/final.npz"]
+
+
+def test_a_terminal_gets_a_progress_bar_and_ctrl_c_leaves_nothing(tmp_path):
+    with Terminal("run", "--steps", "1000000", cwd=tmp_path) as terminal:
+        terminal.sees("eroding")
+        terminal.press("\x03")
+        assert terminal.finish() == 130
+    assert not list(tmp_path.glob("erosion-runs/*"))
+
+
+def test_a_long_run_has_a_capped_animation(tmp_path):
+    erosion("run", "--size", 24, "--steps", 1001, "--every", 7, "--out", "a", cwd=tmp_path)
+    page = (tmp_path / "a/index.html").read_text()
+    assert 20 < page.count('class="frame"') <= 41
+    assert 'data-step="1001"' in page
+
+
+def test_strength_and_a_rescaled_export(tmp_path):
+    done = erosion("run", "--size", "400x100", "--strength", 0.2, "--out", "a", "--export", "h.PNG", cwd=tmp_path)
+    assert "rescaled" in done.stdout
+    assert "still in flight" in done.stdout
+    expected = library.erode(library.valley((100, 400)), strength=0.2).height
+    assert np.allclose(library.read_terrain(tmp_path / "h.PNG").heights, expected, atol=0.01)
+
+
+@pytest.mark.parametrize(
+    ("edit", "status", "words"),
+    [
+        ((" + rain", " + 2.0 * rain"), 0, "Yours: move-water. Ours, standing in: drop-total, capacity."),
+        (("i++", "i += 0"), 2, "move_water.glsl:28: This loop never ends"),
+        (("+ soft", ""), 2, "blew up"),
+        (("rise * rise", "rise ** 2"), 2, "GLSL has no **"),
+    ],
+)
+def test_mine_runs_the_learners_passes(workspace, edit, status, words):
+    answer_path(workspace, "move-water").write_text(
+        solution_text(
+            "move-water", edit, *[("max(surface_at(neighbour) - surface, 0.0)", "0.0")] * (words == "blew up")
+        )
+    )
+    done = erosion("run", *SMALL, "--mine", "--json", cwd=workspace, status=status)
+    assert words in done.stderr
+    if status == 0:
+        water = json.loads(done.stdout)["ledger"]["water"]
+        assert water["residual"] == pytest.approx(-water["added"], rel=1e-4)
+
+
+def test_a_result_shows_itself_in_a_notebook():
+    sim = library.Rivers(library.valley((128, 128)))
+    assert water_share(Image.open(io.BytesIO(sim._repr_png_()))) < 0.001
+    assert water_share(Image.open(io.BytesIO(library.erode(library.valley((128, 128)))._repr_png_()))) > 0.02

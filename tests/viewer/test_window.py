@@ -1,0 +1,176 @@
+"""The real window under Xvfb, with real events, judged by what is on the screen."""
+
+import os
+import signal
+import subprocess
+import time
+
+import numpy as np
+from PIL import Image
+from support import Viewer, answer_path, children, environment, erosion, eventually, solution_text, water_share
+
+from erosion.viewer.renderer import SKY
+
+PLAY, TIMELINE_START, TIMELINE_END, MOVE_END = (1003, 21), (974, 47), (1194, 47), (1192, 203)
+SCENE = (0, 0, 960, 760)
+
+
+def share(pixels, colour, within=12):
+    return (np.abs(pixels - np.array(colour)).max(2) <= within).mean()
+
+
+def sky(pixels):
+    return share(pixels, np.array(SKY) * 255, 2)
+
+
+def alarm(pixels):
+    return share(pixels, (110, 29, 27))
+
+
+def differs(first):
+    return lambda pixels: (np.abs(pixels - first).max(2) > 20).mean() > 0.01
+
+
+def same(first):
+    return lambda pixels: np.array_equal(pixels, first)
+
+
+def settled(viewer, box=SCENE):
+    def steady():
+        first = viewer.pixels(box)
+        time.sleep(0.4)
+        return [first] if np.array_equal(first, viewer.pixels(box)) and first.any() else None
+
+    return eventually(steady)[0]
+
+
+def test_playing_stepping_scrubbing_and_restarting(display):
+    with Viewer(display) as viewer:
+        viewer.says("step 200, paused")
+        river = settled(viewer)
+        assert water_share(river) > 0.02
+        assert 0.3 < sky(river) < 0.7
+        viewer.key("Left")
+        viewer.says("step 199, paused")
+        viewer.drag(TIMELINE_START)
+        viewer.says("step 0, paused")
+        viewer.shows(lambda pixels: water_share(pixels) < 0.001)
+        viewer.key("Right", "Right")
+        viewer.says("step 2, paused")
+        viewer.key("End")
+        viewer.shows(same(river), SCENE)
+        viewer.drag(TIMELINE_END)
+        viewer.says("step 251, paused")
+        viewer.drag(PLAY)
+        eventually(lambda: viewer.step() > 255)
+        viewer.key("r")
+        eventually(lambda: viewer.step() < 200)
+        viewer.key("space")
+        viewer.says("paused")
+        viewer.key("n", "End")
+        viewer.says("seed 1, step 200, paused")
+        viewer.shows(differs(river), SCENE)
+        viewer.key("q")
+        assert viewer.process.wait(20) == 0
+
+
+def test_camera_map_lenses_and_resizing(display):
+    with Viewer(display, "--steps", "40", "--size", "96") as viewer:
+        viewer.says("step 40, paused")
+        first = settled(viewer)
+        for action in (
+            lambda: viewer.drag((400, 400), (450, 400), (520, 430)),
+            lambda: viewer.drag((400, 400), (450, 400), (520, 430), button=3),
+            lambda: viewer.x("click", "--repeat", 3, 4),
+        ):
+            action()
+            viewer.shows(differs(first), SCENE)
+            viewer.key("c")
+            viewer.shows(same(first), SCENE)
+        viewer.key("m")
+        viewer.shows(lambda pixels: sky(pixels) == 0, (81, 0, 879, 800))
+        for darkest in (11, 42, 107), (74, 28, 18), (27, 74, 140), (251, 240, 160):
+            viewer.key("l")
+            viewer.shows(lambda legend, colour=darkest: share(legend, colour) > 0.005, (24, 735, 304, 765))
+        viewer.x("windowsize", viewer.window, 1800, 1100)
+        viewer.shows(lambda pixels: sky(pixels) == 0 and pixels.sum(2).min() > 0, (400, 0, 1289, 1100))
+        viewer.shows(lambda pixels: sky(pixels) == 1, (1292, 0, 1478, 1100))
+
+
+def test_the_brush_rains_where_it_points_and_a_click_inspects(display):
+    with Viewer(display, "--steps", "0") as viewer:
+        dry = settled(viewer)
+        viewer.key("b")
+        viewer.drag((600, 450))
+        wet = viewer.shows(lambda pixels: water_share(pixels) > 0.0005, SCENE)
+        rows, columns = np.nonzero(np.abs(wet - dry).max(2) > 60)
+        assert np.hypot(columns.mean() - 600, rows.mean() - 450) < 15
+        viewer.key("b")
+        viewer.drag((300, 400))
+        viewer.shows(lambda pixels: sky(pixels) < 0.05, (20, 20, 400, 150))
+        viewer.shows(lambda pixels: share(pixels, (255, 255, 255)) > 0.05, (288, 388, 312, 412))
+        viewer.key("Escape")
+        viewer.shows(lambda pixels: sky(pixels) > 0.9, (20, 20, 250, 120))
+
+
+def test_move_past_1_blows_up_and_can_be_recovered_from(display):
+    with Viewer(display, "--steps", "30", "--size", "96") as viewer:
+        viewer.says("step 30, paused")
+        before = settled(viewer)
+        viewer.drag(MOVE_END)
+        viewer.key("space")
+        viewer.shows(lambda pixels: share(pixels, (255, 26, 178), 30) > 0.02 and alarm(pixels) > 0.01)
+        viewer.key("u")
+        viewer.shows(same(before), SCENE)
+        viewer.key("space")
+        eventually(lambda: viewer.step() > 90)
+        assert share(viewer.pixels(), (255, 26, 178), 30) == 0
+
+
+def test_mine_reloads_on_save_and_survives_anything(display, workspace):
+    path = answer_path(workspace, "move-water")
+    path.write_text(solution_text("move-water", (" + rain", "")))
+    with Viewer(display, "--mine", "--steps", "60", "--size", "96", cwd=workspace) as viewer:
+        viewer.says("step 60, paused")
+        assert water_share(settled(viewer)) < 0.001
+        path.write_text(solution_text("move-water"))
+        viewer.shows(lambda pixels: water_share(pixels) > 0.01)
+        viewer.says("step 60, paused")
+        good = settled(viewer)
+        for edit in ("rise * rise", "rise ** 2"), ("i++", "i += 0"):
+            path.write_text(solution_text("move-water", edit))
+            viewer.says("error in your passes")
+            shown = viewer.shows(lambda pixels: alarm(pixels) > 0.03, SCENE)
+            assert np.array_equal(shown[520:], good[520:])
+            path.write_text(solution_text("move-water"))
+            viewer.shows(same(good), SCENE)
+
+        os.kill(children(viewer.process.pid)[0], signal.SIGSEGV)
+        viewer.says("error in your passes")
+        viewer.drag((100, 700), (200, 700), (300, 700))
+        viewer.shows(differs(good[520:]), (0, 520, 960, 760))
+        path.write_text(solution_text("move-water") + "\n")
+        viewer.says("step 60, paused")
+
+
+def test_a_screenshot_on_a_dense_screen_is_the_same_picture_twice_as_fine(display, tmp_path):
+    small = ("--size", "64", "--steps", "40", "--screenshot")
+    erosion("view", *small, tmp_path / "plain.png", DISPLAY=display)
+    subprocess.run(["xrdb", "-nocpp", "-merge"], input=b"Xft.dpi: 192\n", env=environment(DISPLAY=display), check=True)
+    erosion("view", *small, tmp_path / "dense.png", DISPLAY=display)
+    plain, dense = Image.open(tmp_path / "plain.png"), Image.open(tmp_path / "dense.png")
+    assert (plain.size, dense.size) == ((1280, 800), (2560, 1600))
+    assert water_share(np.asarray(plain)[:, :960]) > 0.005
+    assert np.abs(np.asarray(dense.reduce(2)).astype(int) - plain).mean() < 3
+
+
+def test_the_window_opens_on_wayland(tmp_path):
+    env = {"XDG_RUNTIME_DIR": str(tmp_path), "WAYLAND_DISPLAY": "test"}
+    command = ["weston", "--backend=headless-backend.so", "--use-pixman", "--socket=test", "--no-config"]
+    with subprocess.Popen(command, env=environment(XDG_RUNTIME_DIR=str(tmp_path)), stderr=subprocess.DEVNULL) as server:
+        try:
+            eventually((tmp_path / "test").exists)
+            erosion("view", "--size", "64", "--steps", "40", "--screenshot", tmp_path / "a.png", **env)
+        finally:
+            server.terminate()
+    assert water_share(np.asarray(Image.open(tmp_path / "a.png"))[:, :960]) > 0.005
