@@ -100,11 +100,11 @@ def alive(pid):
 class Terminal:
     """A command on a pseudo-terminal of 80 columns."""
 
-    def __init__(self, *arguments, cwd, **changes):
+    def __init__(self, *arguments, cwd, rows=200, **changes):
         self.master, self.slave = pty.openpty()
-        fcntl.ioctl(self.slave, termios.TIOCSWINSZ, struct.pack("4H", 200, 80, 0, 0))
+        fcntl.ioctl(self.slave, termios.TIOCSWINSZ, struct.pack("4H", rows, 80, 0, 0))
         self.settings = termios.tcgetattr(self.slave)
-        self.screen = pyte.Screen(80, 200)
+        self.screen = pyte.Screen(80, rows)
         self.stream, self.raw = pyte.ByteStream(self.screen), io.BytesIO()
         self.process = subprocess.Popen(
             ["setsid", "--ctty", *COMMAND, *arguments],

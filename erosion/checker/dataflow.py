@@ -32,6 +32,7 @@ class Flow:
         self.versions = {digest(scene.fields[name].tobytes()): Version(name, 0) for name in loop.state}
         self.plots: dict[str, dict[int, float]] = {title: {} for title in loop.plots}
         self.wasteful = False
+        self._dispatches = sum(isinstance(event, Dispatch) for event in recording.events)
         # Once a dispatch has had the wrong data, all that follows is wrong for that reason alone.
         self._derailed = self._miswired = False
         self._unsafe: dict[int | None, int] = {}  # For each texture, the kinds of barrier that it still needs.
@@ -147,7 +148,7 @@ class Flow:
             newest = max(v.steps for v in self.versions.values() if v.field == name)
             holds = f"{version.field} after {version.steps} steps" if version else "nothing that a pass wrote"
             detail = f"With steps={wanted}, the {name} that you return holds {holds}."
-            if newest == 1 < wanted:
+            if newest == 1 < wanted and self._dispatches > len(self.loop.passes):
                 yield Finding("no-swap", f"With steps={wanted}, {name} never gets past its first step.")
             else:
                 yield Finding("wrong-result" if newest == wanted else "step-count", detail)

@@ -7,7 +7,7 @@ import numpy as np
 
 from erosion.checker.glsl.rewrite import Kind, image_order
 from erosion.gpu.passes import Array, Pass, Shape, shape_of
-from erosion.gpu.source import Place, Source
+from erosion.gpu.source import Place, Problem, Source
 
 _IDS = {
     Kind.INDEX: "index-out-of-range",
@@ -101,3 +101,10 @@ def _accesses(records: Array, step: Pass, source: Source, shape: Shape) -> Itera
             if kind == Kind.SCATTERS and (a, b) == (y, x):
                 message += " Here x and y are swapped: a cell is ivec2(x, y), the column first."
             yield Fault(_IDS[kind], message, source.place(line))
+
+
+def cautions(records: Array, source: Source) -> list[Problem]:
+    """What gave a right number on this driver, and need not on another."""
+    line = int(records[:, :, 3, 2].max())
+    message = "pow is undefined for a negative number, and gets one here. Some GPUs give NaN: write x * x."
+    return [Problem(message, source.place(line))] if line else []

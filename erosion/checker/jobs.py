@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from erosion.checker.faults import Fault, faults
+from erosion.checker.faults import Fault, cautions, faults
 from erosion.checker.glsl.rewrite import SPOIL_ALL, Level
 from erosion.checker.traced import Traced, Vetted
 from erosion.checker.verdict import Printed
@@ -26,6 +26,7 @@ class ShaderRun:
     """For each scene."""
     faults: list[Fault]
     notes: list[Problem]
+    redeclared: list[Problem]
     unused: list[str]
     workgroup: tuple[int, int]
     prints: bool
@@ -42,9 +43,11 @@ def run_shader(step: Pass, source: Source, scenes: Sequence[Scene]) -> ShaderRun
         vetted, program = _compiled(step, source)
         results: list[Mapping[str, Array]] = []
         found: dict[str, Fault] = {}
+        notes = vetted.notes()
         for scene in scenes:
             outputs = _dispatch(program, step, scene)
             results.append(outputs)
+            notes += cautions(program.records, source)
             new = [fault for fault in faults(program.records, step, source, outputs) if fault.id not in found]
             if any(fault.id == "not-finite" for fault in new):
                 explainer = Traced(vetted, Level.EXPLAIN)
@@ -54,7 +57,15 @@ def run_shader(step: Pass, source: Source, scenes: Sequence[Scene]) -> ShaderRun
                 new += _unset_variables(program, step, scene, outputs)
             found |= {fault.id: fault for fault in new}
     prints = bool(program.rewritten.prints)
-    return ShaderRun(results, list(found.values()), vetted.notes(), vetted.unused, vetted.workgroup[:2], prints)
+    return ShaderRun(
+        results,
+        list(found.values()),
+        list(dict.fromkeys(notes)),
+        vetted.redeclared(),
+        vetted.unused,
+        vetted.workgroup[:2],
+        prints,
+    )
 
 
 def printed(step: Pass, source: Source, scene: Scene, cell: tuple[int, int]) -> list[Printed]:

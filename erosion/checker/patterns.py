@@ -55,9 +55,9 @@ def _values(outputs: list[_Output], _: tuple[int, int]) -> Iterator[str]:
             if all(o.equals(np.roll(o.expected, shift, axis), 40) for o in outputs):
                 yield f"is the right picture, moved by one cell in {name}."
     if factor := _factor(outputs, lambda o: 0):
-        yield f"is {factor:.4g} times what it should be, in every cell."
+        yield f"is {factor:.6g} times what it should be, in every cell."
     if outputs[0].before is not None and (factor := _factor(outputs, lambda o: 0 if o.before is None else o.before)):
-        yield f"changes by {factor:.4g} times as much as it should, in every cell."
+        yield f"changes by {factor:.6g} times as much as it should, in every cell."
     offsets = [float((o.got - o.expected).flat[o.tolerance.argmin()]) for o in outputs]
     if all(o.equals(o.expected + offset) for o, offset in zip(outputs, offsets, strict=True)):
         first = next(offset for o, offset in zip(outputs, offsets, strict=True) if o.wrong.any())
@@ -91,7 +91,10 @@ def _places(outputs: list[_Output], workgroup: tuple[int, int]) -> Iterator[str]
             "east": np.s_[1:-1, -1],
         }
         named = [side for side, cells in sides.items() if any(m[cells].any() for m in masks if min(m.shape) > 2)]
-        yield f"is wrong only on the edges ({', '.join(named) or 'the corners'}). Check how neighbours wrap."
+        yield (
+            f"is wrong only on the edges ({', '.join(named) or 'the corners'}). Check how neighbours wrap: "
+            "% is undefined for a negative number, so add the size first."
+        )
     if not any(mask[: workgroup[1], : workgroup[0]].any() for mask in masks):
         yield (
             "is wrong only past the first workgroup. gl_GlobalInvocationID is the cell; "

@@ -111,6 +111,10 @@ def _described(error: BaseException, path: str, seconds: float) -> tuple[str, in
         message = f"It was still running here after {seconds:g} s. Look for a loop that never ends."
     elif isinstance(error, SystemExit):
         message = "It exits here. Return the textures from simulate instead."
+    elif isinstance(error, KeyError):
+        message += ". Check the name against the brief's table: a shader has only the images listed for it."
+    elif "required argument is not an integer" in message:
+        message += ". A shader's image is set to a unit's number, not to a texture: shader[name] = unit"
     elif isinstance(error, _RefusedError):
         message = str(error)
     return message, lines[-1] if lines else 0
@@ -202,12 +206,12 @@ class _Recorder:
         self.dispatches += 1
         if self.dispatches > 10 * len(self.loop.passes) * self.scene.steps:
             raise _RefusedError(
-                f"This is dispatch {self.dispatches} for steps={self.scene.steps}. Does the loop ever end?"
+                f"This is dispatch {self.dispatches} for steps={self.scene.steps}. Stop after `steps` steps."
             )
         groups = group_x, group_y, group_z
         if not all(isinstance(count, int | np.integer) and 0 <= count <= 65535 for count in groups):
             raise _RefusedError(
-                f"run takes whole numbers of workgroups, up to 65535, and got {groups[:2]}. Divide with //."
+                f"run(across, down) takes two ints up to 65535, and got {group_x!r} and {group_y!r}. Divide with //."
             )
         if (error := self.gl.error) != "GL_NO_ERROR":
             raise _RefusedError(f"OpenGL reported {error} before this dispatch. Keep image units from 0 to 7.")

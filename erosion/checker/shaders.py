@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
+
 from erosion.checker import compare, jobs
 from erosion.checker.answer import AnswerFile
 from erosion.checker.diagnose import Diagnostician, typed_constants
@@ -66,7 +68,11 @@ class PassJudge:
     def _explain(self, trials: list[compare.Trial], run: jobs.ShaderRun, verdict: Verdict) -> None:
         named = self.diagnostician.diagnose(trials, [fault.id for fault in run.faults])
         named = named or typed_constants(self.task, self.step, run.unused, trials)
+        # Any two mistakes that cancel everything out predict a blank output, which says nothing about them.
+        blank = all(np.ptp(values) == 0 for _, got in trials for values in got.values() if np.isfinite(values).all())
+        named = [] if blank and len(named) > 1 else named
         verdict.mistakes[:0] = named
+        verdict.notes += [Check("note", True, note.message, note.place) for note in run.redeclared[:1]]
         if not named and not any(fault.id == "never-written" for fault in run.faults):
             unused = f" Nothing in your result depends on {', '.join(run.unused)}." if run.unused else ""
             verdict.pattern = (describe(trials, run.workgroup) + unused).strip()

@@ -45,13 +45,25 @@ class Vetted:
         if problems := violations(self.shader, step, compiled):
             raise RuleError(*problems)
 
+    def redeclared(self) -> list[Problem]:
+        """Legal, but in a wrong answer it is very likely the cause."""
+        place = self.shader.place
+        return [
+            Problem(
+                f"This declares a new {inner.name}, which hides the one on line {place(outer.at).line} and is gone at "
+                f"the closing brace. To change that one, leave out the word {inner.type}.",
+                place(inner.at),
+            )
+            for outer, inner in self.shader.hidden()
+        ]
+
     def notes(self) -> list[Problem]:
         passed = [v for v in self.shader.variables if v.is_image and v.role == "parameter"]
         message = (
             "Passing an image to a function works on this driver, but glslang and stricter drivers reject it. "
             "For a shader that runs anywhere, write one function for each image, or a macro."
         )
-        return [Problem(message, self.shader.source.place(self.shader.tokens[v.at].line)) for v in passed[:1]]
+        return [Problem(message, self.shader.place(v.at)) for v in passed[:1]]
 
 
 class Traced(Program):

@@ -133,7 +133,11 @@ def history(options: Namespace) -> int:
         return 0
     screen = Screen()
     for number, version in enumerate(versions, 1):
-        screen.verbatim(f"{number:>4}  {version.time.astimezone():%Y-%m-%d %H:%M:%S}  {shown(version.path)}")
+        screen.verbatim(
+            f"{number:>4}  {version.time.astimezone():%Y-%m-%d %H:%M:%S}  {version.outcome:<9}  {version.file}"
+        )
+    if versions:
+        screen.verbatim(f"They are plain files in {shown(versions[0].path.parent)}")
     screen.say(
         f"To go back to one: erosion history {task.id} --restore N"
         if versions

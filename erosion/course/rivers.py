@@ -31,7 +31,6 @@ def _random(
     height = base + size * random.uniform(-1, 1, shape)
     water = size * random.uniform(0, 0.8, shape) ** 2 * (random.random(shape) >= dry)
     sediment = size * random.uniform(0, 0.7, shape) ** 2 * (random.random(shape) >= dry)
-    # move + settle stays under 1, so nothing goes negative and a clamp at zero does no harm.
     ranges = {
         "move": (0.2, 0.7), "soft": (0.02 * size**2, 0.3 * size**2), "rain": (0.01 * size, 0.1 * size),
         "carry": (0.6 / size, 1.6 / size), "pick_up": (0.35, 0.9), "settle": (0.1, 0.28),
@@ -66,7 +65,7 @@ def scenes(seed: int) -> list[Scene]:
         _random(random, "quick to settle", (45, 19), 0.3, move=0.25, settle=0.7, pick_up=0.15),
         _random(random, "long", (2, 1031), 0.1),
         _random(random, "tall", (1031, 2), 0.1),
-        _random(random, "large", (67, 71), 0.05, base=0.1, move=0.95, settle=0.04),
+        _random(random, "large", (67, 71), 0.05, base=0.1, move=0.95, settle=0.6),
     ]
 
 

@@ -13,7 +13,7 @@ _FORMATS = (
 )
 # What Mesa goes on to say about an expression that it has already rejected.
 _KNOCK_ON = re.compile(r"\(error[,)]|, error[,)]|type error|operands to|type mismatch|non-numeric|^\s")
-_HEADING = re.compile(r"GLSL (Compiler|Linker) failed|compute_shader|=+|\s*")
+_HEADING = re.compile(r"GLSL (Compiler|Linker) failed|compute_shader|Program|=+|\s*")
 
 
 def problems(log: str, source: Source) -> list[Problem]:
@@ -25,6 +25,9 @@ def problems(log: str, source: Source) -> list[Problem]:
             continue
         by_line.setdefault(int(match["line"]), match["text"])
     if by_line:
-        return [Problem(text.strip(), source.place(line)) for line, text in by_line.items()][:MAX_PROBLEMS]
+        return [
+            Problem(text.strip().removesuffix("; candidates are:"), source.place(line))
+            for line, text in by_line.items()
+        ][:MAX_PROBLEMS]
     rest = [row for row in log.splitlines() if not _HEADING.fullmatch(row) and "warning" not in row]
     return [Problem(rest[0].removeprefix("error: ") if rest else "The driver gave no reason.")]

@@ -11,6 +11,9 @@ from erosion.gpu.device import Device
 from erosion.gpu.passes import Shape
 from erosion.gpu.source import ShaderError, Source, load
 
+_GL_INT = 0x1404
+_INTEGER_IMAGES = (0x9058, 0x9063)
+
 
 class Program:
     def __init__(self, device: Device, source: Source) -> None:
@@ -23,6 +26,10 @@ class Program:
             self.workgroup = device.workgroup(self.shader)
         # The driver drops whatever a shader declares and never uses.
         self.uniforms = {n: m for n in self.shader if isinstance(m := self.shader[n], moderngl.Uniform)}
+        for uniform in self.uniforms.values():
+            # moderngl silently ignores a unit given to an integer image. To GL that uniform is an int.
+            if vars(uniform)["gl_type"] in _INTEGER_IMAGES:
+                vars(uniform)["gl_type"] = _GL_INT
 
     def dispatch(self, shape: Shape, images: Mapping[str, moderngl.Texture], values: Mapping[str, object]) -> None:
         """Run at least one thread for each cell of `shape`, then a barrier."""

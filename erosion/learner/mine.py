@@ -29,9 +29,12 @@ def whose(kind: type[Model], values: Mapping[str, float], mine: Collection[Pass]
     """A sentence or three on who wrote each pass of a step."""
     schedule = kind.schedule(values, [step.name for step in mine])
     names = {step: task.id for task in tasks_of(kind) for step in task.passes}
+    idle = [step for step in mine if step not in schedule]
     groups = {
         "Yours": [names[step] for step in schedule if step in mine] or ["none yet"],
         "Ours, standing in": [names[step] for step in schedule if step not in mine],
-        "Yours, but not part of this step": [names[step] for step in mine if step not in schedule],
+        "Written, but not simulated with these settings": [names[step] for step in idle],
     }
-    return " ".join(f"{title}: {', '.join(ids)}." for title, ids in groups.items() if ids)
+    sentences = [f"{title}: {', '.join(ids)}." for title, ids in groups.items() if ids]
+    needed = kind.settings_for([step.name for step in idle]).items()
+    return " ".join([*sentences, *(f"Set {name}={value:g} to run more of them." for name, value in needed)])

@@ -32,10 +32,18 @@ def print_hint(screen: Screen, heading: str, hint: str) -> None:
     screen.say(hint)
 
 
-def print_bar(screen: Screen, statuses: Mapping[Task, Status]) -> None:
+def print_bar(screen: Screen, statuses: Mapping[Task, Status], current: Task | None = None) -> None:
     passed = sum(status == Status.PASSED for status in statuses.values())
     full = _BAR * passed // len(statuses)
-    screen.print(Text.assemble("[", ("#" * full, "green"), "-" * (_BAR - full), f"] {passed}/{len(statuses)} passed"))
+    screen.print(
+        Text.assemble(
+            "[",
+            ("#" * full, "green"),
+            "-" * (_BAR - full),
+            f"] {passed}/{len(statuses)} passed",
+            (f"   now: {current.id}" if current else "", "bold"),
+        )
+    )
 
 
 def print_list(screen: Screen, statuses: Mapping[Task, Status | None], current: Task | None) -> None:

@@ -45,7 +45,7 @@ def record(workspace: Workspace, answer: Answer, verdict: Verdict) -> None:
     workspace.records.write(f"progress/{answer.task.id}.json", result)
     if not answer.untouched:
         for name, file in answer.files.items():
-            if path := attempts.place_for(workspace, answer.task, name, file.data):
+            if path := attempts.place_for(workspace, answer.task, name, file.data, verdict.passed):
                 workspace.records.keep(path, file.data)
 
 

@@ -19,7 +19,8 @@ from erosion.learner.workspace import Workspace
 from erosion.report.console import Screen, shown
 from erosion.report.terminal import print_verdict
 
-_KEYS = "h hint   b brief   l list   n next   r re-run   v view   q quit"
+_KEYS = "h hint   b brief   l list   n next task   r re-run   v view   q quit"
+_FOOTER_LINES = 6
 
 
 class Watch:
@@ -28,10 +29,13 @@ class Watch:
         self.saves = Saves(workspace, TASKS)
         self.task = TASKS[0]
         self.verdict = Verdict(self.task.id)
+        self.unread: list[str] = []
+        """The lines of the brief that have not fitted on the screen yet."""
         self.viewer: subprocess.Popen[str] | None = None
 
     def run(self, first: Task | None) -> None:
         actions = {
+            " ": self._more,
             "h": self._hint,
             "b": self._brief,
             "l": self._list,
@@ -66,8 +70,9 @@ class Watch:
 
     def _recheck(self) -> None:
         if self._check():
+            self.unread = []
             self.screen.fresh_page()
-            print_verdict(self.screen, self.verdict)
+            print_verdict(self.screen, self.verdict, details_first=self.screen.is_terminal)
         if self.verdict.passed:
             self._arrive(self._following(), passed=self.verdict)
         else:
@@ -90,20 +95,21 @@ class Watch:
                 break
             print_verdict(self.screen, self.verdict)
             task = self._following()
-        if task:
-            pages.print_brief(self.screen, self.task)
-        if passed and task and self.screen.is_terminal:  # The brief has scrolled it away.
-            print_verdict(self.screen, passed)
         if task and self.verdict.checks:
-            print_verdict(self.screen, self.verdict)
-        self._footer()
+            pages.print_brief(self.screen, self.task)
+            print_verdict(self.screen, self.verdict, details_first=self.screen.is_terminal)
+            self._footer()
+        elif task:
+            self._brief(passed)
+        else:
+            self._footer()
 
     def _footer(self) -> None:
         statuses = progress.statuses(self.workspace)
-        self.screen.say()
+        self.screen.say("-- space for more of the brief --" if self.unread else "", "bold cyan")
         for notice in self.workspace.records.notices():
             self.screen.say(notice, "yellow")
-        pages.print_bar(self.screen, statuses)
+        pages.print_bar(self.screen, statuses, self.task)
         if all(status == Status.PASSED for status in statuses.values()):
             self.screen.say("Every task passes. Press v to watch your own passes carve a river.", "bold green")
         else:
@@ -115,15 +121,30 @@ class Watch:
 
     def _hint(self) -> None:
         pages.print_hint(self.screen, *progress.next_hint(self.workspace, self.verdict, self.task))
-        self._footer()
 
-    def _brief(self) -> None:
-        pages.print_brief(self.screen, self.task)
-        self._footer()
+    def _brief(self, passed: Verdict | None = None) -> None:
+        """From its top, a screenful at a time, below the verdict that led here."""
+        if not self.screen.is_terminal:
+            pages.print_brief(self.screen, self.task)
+            self._footer()
+            return
+        with self.screen.capture() as captured:
+            if passed:
+                print_verdict(self.screen, passed)
+            pages.print_brief(self.screen, self.task)
+        self.unread = captured.get().splitlines(keepends=True)
+        self._more()
+
+    def _more(self) -> None:
+        if self.unread:
+            room = max(5, self.screen.height - _FOOTER_LINES)
+            self.screen.fresh_page()
+            self.screen.file.write("".join(self.unread[:room]))
+            self.unread = self.unread[room:]
+            self._footer()
 
     def _list(self) -> None:
         pages.print_list(self.screen, progress.statuses(self.workspace), self.task)
-        self._footer()
 
     def _next(self) -> None:
         self._arrive(TASKS[(TASKS.index(self.task) + 1) % len(TASKS)], move_on=False)

@@ -18,34 +18,39 @@ _PLOT = (6, 60)
 _COLUMN = 13
 
 
-def print_verdict(screen: Screen, verdict: Verdict) -> None:
-    with screen:  # Everything appears at once.
-        _print(screen, verdict)
-
-
-def _print(screen: Screen, verdict: Verdict) -> None:
+def print_verdict(screen: Screen, verdict: Verdict, details_first: bool = False) -> None:
+    """With `details_first`, it is the details that scroll off a short terminal, and not the finding."""
     failed = [check for check in verdict.checks if not check.passed]
     outcome = ("passed", "bold green") if verdict.passed else ("failed", "bold red")
-    screen.print(Text.assemble((f"{verdict.task}: ", "bold"), outcome))
-    if verdict.untouched and failed:
-        screen.say(f"This is still the stub. Read `erosion show {verdict.task}`, then fill in the TODOs.", indent=2)
-        return
+    headline = Text.assemble((f"{verdict.task}: ", "bold"), outcome)
+    with screen:  # Everything appears at once.
+        if verdict.untouched and failed:
+            screen.print(headline)
+            screen.say(f"This is still the stub. Read `erosion show {verdict.task}`, then fill in the TODOs.", indent=2)
+            return
+        if details_first and failed:
+            _print_details(screen, verdict)
+            screen.say()
+        screen.print(headline)
+        for check in [*failed, *verdict.notes]:
+            _print_check(screen, check)
+        if not (details_first and failed):
+            _print_details(screen, verdict)
+        said = {check.message for check in failed}
+        for advice in [*(mistake.message for mistake in verdict.mistakes), verdict.pattern]:
+            if advice and advice not in said:
+                screen.say()
+                screen.say(advice, "bold yellow", indent=2)
+
+
+def _print_details(screen: Screen, verdict: Verdict) -> None:
     # A broken rule is the thing to mend first, so a wall of numbers must not push it off the screen.
-    numbers_matter = not any(check.place for check in failed)
-    for check in [*failed, *verdict.notes]:
-        _print_check(screen, check)
-    if verdict.case and numbers_matter:
-        worst = max(verdict.comparisons, key=lambda comparison: comparison.wrong.sum())
-        _print_pictures(screen, worst)
+    if verdict.case and not any(check.place for check in verdict.checks):
+        _print_pictures(screen, max(verdict.comparisons, key=lambda comparison: comparison.wrong.sum()))
         _print_case(screen, verdict.case)
     _print_prints(screen, verdict)
     for title, values in verdict.plots.items():
         _print_plot(screen, title, values)
-    said = {check.message for check in failed}
-    for advice in [*(mistake.message for mistake in verdict.mistakes), verdict.pattern]:
-        if advice and advice not in said:
-            screen.say()
-            screen.say(advice, "bold yellow", indent=2)
 
 
 def _print_check(screen: Screen, check: Check) -> None:

@@ -56,10 +56,10 @@ def draw(sight: Sight, controls: Controls, trouble: str, size: Point, marker: Po
             imgui.text_wrapped(f"{trouble}\n\nSave the file to try again.")
     elif sight.unsafe_from is not None:
         with _box("unsafe", (width - _MARGIN, _MARGIN), (1, 0), 300, _ALARM):
-            reasons = " ".join(
-                parameter.beyond for parameter in controls.parameters if parameter.slider > parameter.high
+            reasons = " ".join(f"{p.name}: {p.beyond}" for p in controls.parameters if p.slider > p.high)
+            imgui.text_wrapped(
+                f"Unstable since step {sight.unsafe_from}. {reasons} Pink cells hold negative water, or NaN."
             )
-            imgui.text_wrapped(f"Unstable since step {sight.unsafe_from}. {reasons} Pink cells are negative or NaN.")
             if imgui.button("Recover (U)"):
                 controls.recover(sight)
 

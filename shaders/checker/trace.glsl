@@ -9,6 +9,7 @@ ivec4 traced_flow_fault = ivec4(0);
 ivec4 traced_load_fault = ivec4(0);
 ivec4 traced_store_fault = ivec4(0);
 int traced_first_nan = 0;
+int traced_negative_base = 0;
 int traced_stored[TRACED_OUTPUTS];
 
 layout(std430, binding = 0) coherent buffer traced_Records {
@@ -79,6 +80,14 @@ vec3 traced_number(int line, vec3 value) { return traced_number(line, value.xyzz
 vec2 traced_number(int line, vec2 value) { return traced_number(line, value.xyyy).xy; }
 float traced_number(int line, float value) { return traced_number(line, vec4(value)).x; }
 
+vec4 traced_base(int line, vec4 base) {
+    traced_negative_base = any(lessThan(base, vec4(0.0))) ? line : traced_negative_base;
+    return base;
+}
+vec3 traced_base(int line, vec3 base) { return traced_base(line, base.xyzz).xyz; }
+vec2 traced_base(int line, vec2 base) { return traced_base(line, base.xyyy).xy; }
+float traced_base(int line, float base) { return traced_base(line, vec4(base)).x; }
+
 // A print is (call, type, components, 0), then the value's bits.
 void traced_file(int call, int type, int components, ivec4 bits) {
     if (ivec2(gl_GlobalInvocationID.xy) != traced_chosen_cell) return;
@@ -115,6 +124,8 @@ void main() {
     traced_records[at] = traced_flow_fault;
     traced_records[at + 1] = traced_load_fault;
     traced_records[at + 2] = traced_store_fault;
-    for (int i = 0; i < TRACED_OUTPUTS; i++) traced_records[at + 3 + i] = ivec4(traced_stored[i], traced_first_nan, 0, 0);
+    for (int i = 0; i < TRACED_OUTPUTS; i++) {
+        traced_records[at + 3 + i] = ivec4(traced_stored[i], traced_first_nan, traced_negative_base, 0);
+    }
 #endif
 }

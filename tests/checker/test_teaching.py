@@ -24,6 +24,14 @@ ADD = "total += fall * fall;"
         ("total += fall if fall > 0.0 else 0.0;", "test ? a : b"),
         ("total += np.sqrt(fall);", "no modules"),
         ("square = fall * fall;", "needs a type"),
+        ("total += water * fall;", "water is the whole image"),
+        ("float water = 1.0; total += imageLoad(water, cell).r;", "hides the image"),
+        ("float surface_at = 1.0; total += surface_at(cell);", "hides the function"),
+        ("float flat = 1.0;", "reserved"),
+        ("int x, y = cell;", "no tuples"),
+        ("vec4 both = (vec3(fall), 1.0);", "no tuples"),
+        ("total += clip(fall, 0.0, 1.0);", "Use clamp"),
+        ("imageAtomicAdd(drop, cell, fall);", "gather-only"),
         ("total += falll;", "Did you mean fall?"),
         ("float deep = imageLoad(water, cell);", "Take the first with .r"),
         ("total += water[cell.y, cell.x];", "no [row, column]"),
@@ -115,7 +123,7 @@ def test_print_shows_the_chosen_cell_and_changes_no_verdict(checker):
         ("if", "SyntaxError", True),
         ("raise SystemExit(0)", "It exits here", True),
         ("while True: pass", "still running here", True),
-        ("while True: shaders['drop_total'].run(1, 1)", "Does the loop ever end", True),
+        ("while True: shaders['drop_total'].run(1, 1)", "Stop after `steps`", True),
         ("shaders['drop_total'].run(7 / 16, 1)", "Divide with //", True),
         ("return None", "must return a dict", False),
         ("import os; os._exit(0)", "exited with status 0", False),
@@ -134,3 +142,16 @@ def test_python_that_goes_wrong_is_a_verdict_like_any_other(checker, monkeypatch
     assert verdict.output == ("so far\n" if "print" in statement else "")
     monkeypatch.undo()
     assert checker.check(answer("drop-total", solution_text("drop-total"))).passed
+
+
+def test_a_redeclared_variable_is_pointed_out_and_no_mistake_is_invented(checker):
+    text = solution_text("drop-total", (ADD, "float total = total + fall * fall;"))
+    verdict = checker.check(answer("drop-total", text))
+    assert (verdict.passed, verdict.mistakes) == (False, [])
+    assert verdict.notes[0].place.line == line_of(text, "float total = total")
+
+
+def test_pow_of_a_negative_number_gets_a_note(checker):
+    for base, noted in ("-fall", True), ("fall", False):
+        verdict = checker.check(answer("drop-total", solution_text("drop-total", ("fall * fall", f"pow({base}, 2.0)"))))
+        assert any("pow is undefined" in note.message for note in verdict.notes) == noted

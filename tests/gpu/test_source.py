@@ -60,6 +60,6 @@ def test_source_that_cannot_be_loaded_says_why(tmp_path, text, words):
 def test_stubs_and_solutions_are_plain_glsl():
     shaders = [path for task in TASKS for step in task.passes for path in (step.shader, task.stub(step.shader.name))]
     for path in shaders:
-        command = ["glslangValidator", "-S", "comp", f"-I{ROOT / 'shaders/include'}", path]
+        command = ["glslangValidator", "-l", "-S", "comp", f"-I{ROOT / 'shaders/include'}", path]
         done = subprocess.run(command, capture_output=True, text=True)
         assert done.returncode == 0, done.stdout

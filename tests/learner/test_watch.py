@@ -104,3 +104,14 @@ def test_watch_works_in_a_pipe_with_no_input(workspace):
             assert "hillshade: passed\n" in process.stdout
         finally:
             process.kill()
+
+
+def test_a_short_terminal_shows_the_top_of_a_brief_and_the_heart_of_a_verdict(workspace):
+    with Terminal("watch", cwd=workspace, rows=24) as terminal:
+        terminal.sees("q quit")
+        assert "hillshade: light the ground" in terminal.text()
+        terminal.press(" ")
+        terminal.sees("The law")
+        answer_path(workspace, "hillshade").write_text(UNHALVED)
+        terminal.sees("twice too steep")
+        assert "hillshade: failed" in terminal.text()

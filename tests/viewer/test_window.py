@@ -4,10 +4,11 @@ import os
 import signal
 import subprocess
 import time
+from contextlib import ExitStack
 
 import numpy as np
-from PIL import Image
-from support import Viewer, answer_path, children, environment, erosion, eventually, solution_text, water_share
+from PIL import Image, ImageGrab
+from support import COMMAND, Viewer, answer_path, children, environment, erosion, eventually, solution_text, water_share
 
 from erosion.viewer.renderer import SKY
 
@@ -118,6 +119,7 @@ def test_move_past_1_blows_up_and_can_be_recovered_from(display):
         viewer.says("step 30, paused")
         before = settled(viewer)
         viewer.drag(MOVE_END)
+        viewer.x("mousemove", 5, 400)
         viewer.key("space")
         viewer.shows(lambda pixels: share(pixels, (255, 26, 178), 30) > 0.02 and alarm(pixels) > 0.01)
         viewer.key("u")
@@ -140,8 +142,7 @@ def test_mine_reloads_on_save_and_survives_anything(display, workspace):
         for edit in ("rise * rise", "rise ** 2"), ("i++", "i += 0"):
             path.write_text(solution_text("move-water", edit))
             viewer.says("error in your passes")
-            shown = viewer.shows(lambda pixels: alarm(pixels) > 0.03, SCENE)
-            assert np.array_equal(shown[520:], good[520:])
+            viewer.shows(lambda pixels: alarm(pixels) > 0.03 and np.array_equal(pixels[520:], good[520:]), SCENE)
             path.write_text(solution_text("move-water"))
             viewer.shows(same(good), SCENE)
 
@@ -164,13 +165,26 @@ def test_a_screenshot_on_a_dense_screen_is_the_same_picture_twice_as_fine(displa
     assert np.abs(np.asarray(dense.reduce(2)).astype(int) - plain).mean() < 3
 
 
-def test_the_window_opens_on_wayland(tmp_path):
-    env = {"XDG_RUNTIME_DIR": str(tmp_path), "WAYLAND_DISPLAY": "test"}
-    command = ["weston", "--backend=headless-backend.so", "--use-pixman", "--socket=test", "--no-config"]
-    with subprocess.Popen(command, env=environment(XDG_RUNTIME_DIR=str(tmp_path)), stderr=subprocess.DEVNULL) as server:
-        try:
-            eventually((tmp_path / "test").exists)
-            erosion("view", "--size", "64", "--steps", "40", "--screenshot", tmp_path / "a.png", **env)
-        finally:
-            server.terminate()
-    assert water_share(np.asarray(Image.open(tmp_path / "a.png"))[:, :960]) > 0.005
+def test_the_window_works_on_wayland(display, tmp_path):
+    """The compositor is itself a window on the X display, which is how its screen is seen and its keys pressed."""
+    outer = environment(DISPLAY=display, XDG_RUNTIME_DIR=str(tmp_path))
+    inner = environment(WAYLAND_DISPLAY="test", XDG_RUNTIME_DIR=str(tmp_path))
+    weston = "weston --backend=x11-backend.so --use-pixman --socket=test --no-config --width=1400 --height=900"
+    with ExitStack() as stack:
+
+        def start(command, env):
+            process = stack.enter_context(subprocess.Popen(command, env=env, stderr=subprocess.DEVNULL))
+            stack.callback(process.terminate)
+            return process
+
+        start(weston.split(), outer)
+        eventually((tmp_path / "test").exists)
+        viewer = start([*COMMAND, "view", "--size", "64"], inner)
+
+        def river():
+            pixels = np.asarray(ImageGrab.grab((0, 0, 1400, 900), xdisplay=display).convert("RGB"))
+            return sky(pixels) > 0.1 and water_share(pixels[300:600, 200:800]) > 0.03
+
+        eventually(river)
+        subprocess.run(["xdotool", "mousemove", "700", "450", "sleep", "0.3", "key", "q"], env=outer, check=True)
+        assert viewer.wait(20) == 0

@@ -15,10 +15,19 @@ _BUILTINS = (
     "imageLoad", "imageStore", "imageSize", "gl_GlobalInvocationID", "sqrt", "max", "min", "clamp", "mix",
     "abs", "log2", "dot", "normalize", "length", "pow", "ivec2", "vec2", "vec3", "vec4", "float",
 )  # fmt: skip
+_TYPE = r"(?:float|int|bool|void|i?vec[234])"
+_FROM_PYTHON = {"clip": "clamp(x, low, high)", "len": "array.length()", "lerp": "mix(a, b, t)", "sum": "a loop with +="}
 _IN_GRID = ("wrap", "outside", "NEIGHBOURS", "print")
 
 # (what the line looks like, the sentence). The first that fits is given.
 _HABITS = [
+    (r"[aA]tomic",
+     "Passes here are gather-only, with no atomics. Read what you need, and store to your own cell once."),
+    (rf"\b{_TYPE}\s+(flat|smooth|in|out|input|output|half|sample|filter|active|common|shared|buffer|patch)\b",
+     "GLSL has reserved that word. Choose another name."),
+    (rf"^\s*{_TYPE}\s+\w+\s*\((\s*\w+\s*[,)])(?<!void\))", "Each parameter needs a type too: float at(ivec2 cell)"),
+    (r"^\s*(\w+\s+)?\w+\s*,\s*\w+\s*=|=\s*\((?:[^()]|\(.*\))*,[^()]*\)\s*;",
+     "GLSL has no tuples. Give each variable its own =, and build a vector by name: vec4(rgb, 1.0)"),
     (r"\*\*", "GLSL has no **. Write x * x."),
     (r"^\s*#(?!\s*(version|define|undef|if|else|elif|endif|extension|pragma|include))|;\s*#",
      "Comments start with //. In GLSL, # starts a preprocessor directive."),
@@ -45,6 +54,9 @@ _MESSAGES = [
     (r"uvec[23].*ivec2", "gl_GlobalInvocationID is a uvec3. Convert it: ivec2(gl_GlobalInvocationID.xy)"),
     (r"float.*(to variable of type|to) \"?int",
      "GLSL never turns a float into an int unasked. Declare a float, or write int(x)."),
+    (r"vec[23].*(to variable of type|to) \"?float",
+     "The right side is a vector. Declare the variable with the same type."),
+    (r"too (few|many) (components|parameters)", "A vec4 takes one number for all, or four in total: vec4(rgb, 1.0)"),
     (r"writeonly", "This image is an output, so it can only be stored to. Keep running values in a variable."),
     (r"readonly|read-only",
      "Inputs and uniforms cannot be changed. Store to an output, or copy to a variable of your own."),
@@ -89,6 +101,7 @@ def explained(problem: Problem, source: Source) -> Problem:
     if not re.match(r"\s*#\s*version", source.text):
         return Problem("The first line of code must be #version 430", source.place(1))
     advice = next((sentence for pattern, sentence in _HABITS if re.search(pattern, line)), "")
+    advice = advice or ("" if "syntax error" in message else _misused_name(lines[: at + 1]))
     if not advice and "syntax error" in message:
         before = next((i for i in reversed(range(at)) if lines[i].strip()), at)
         unfinished = re.search(r"[\w)\]]\s*$", lines[before]) and not re.match(
@@ -103,6 +116,23 @@ def explained(problem: Problem, source: Source) -> Problem:
     return Problem(f"{message}\n{advice}" if advice else message, place)
 
 
+def _misused_name(lines: list[str]) -> str:
+    """For the last of `lines`: an image used as a number, or a variable that hides an image or a function."""
+    text, line = "\n".join(lines), lines[-1]
+    images, functions = re.findall(r"image2D\s+(\w+)", text), re.findall(rf"(?m)^{_TYPE}\s+(\w+)\s*\(", text)
+    this_function = re.split(r"(?m)^\}", text)[-1]
+    variables = re.findall(rf"\b{_TYPE}\s+(\w+)\s*[=;,)]", this_function)
+    for name in images:
+        if name in variables and re.search(rf"image\w+\s*\(\s*{name}\b", line):
+            return f"Your variable called {name} hides the image called {name}. Give the variable another name."
+        if name not in variables and re.search(rf"[-+*/]\s*{name}\b(?!\s*[(\[])|(?<![\w.]){name}\s*[-+*/]", line):
+            return f"{name} is the whole image, not a number. Load one cell of it: imageLoad({name}, cell).r"
+    for name in functions:
+        if name in variables and re.search(rf"\b{name}\s*\(", line):
+            return f"Your variable called {name} hides the function called {name}. Give the variable another name."
+    return ""
+
+
 def _undeclared(message: str, line: str, source: Source) -> str:
     found = re.search(
         r"`(\w+)' undeclared|no function with name '(\w+)'|undefined variable \"(\w+)\"|'(\w+)' : undecl", message
@@ -110,6 +140,8 @@ def _undeclared(message: str, line: str, source: Source) -> str:
     if not found:
         return ""
     name = next(group for group in found.groups() if group)
+    if name in _FROM_PYTHON:
+        return f"GLSL has no {name}. Use {_FROM_PYTHON[name]}."
     if name in _IN_GRID:
         return f'{name} comes from an include. Add #include "grid.glsl" below #version 430.'
     declared = re.findall(r"\b(?:float|int|bool|i?vec[234]|i?image2D)\s+(\w+)", source.text)

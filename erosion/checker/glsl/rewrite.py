@@ -61,6 +61,7 @@ def rewrite(shader: Shader, step: Pass, level: Level, workgroup_x: int) -> Rewri
     prints = _record_prints(editor) if level >= Level.TRACE else []
     if level >= Level.TRACE:
         _trace_images(editor)
+        _watch_powers(editor)
     if level >= Level.EXPLAIN:
         _watch_numbers(editor)
     for function in shader.functions:
@@ -95,14 +96,17 @@ class _Editor:
         self.shader = shader
         self.words = list(shader.words)
         self.code = [index for function in shader.functions for index in function.body]
+        self._varying = {variable.name for variable in shader.variables if "const" not in variable.qualifiers}
+        self._varying |= {"gl_GlobalInvocationID", "gl_LocalInvocationID", "gl_LocalInvocationIndex", "gl_WorkGroupID"}
         self._before: dict[int, list[tuple[int, str]]] = defaultdict(list)
         self._after: dict[int, list[tuple[int, str]]] = defaultdict(list)
 
     def line(self, index: int) -> int:
         return self.shader.tokens[index].line
 
-    def place(self, index: int) -> Place:
-        return self.shader.source.place(self.line(index))
+    def varies(self, span: range) -> bool:
+        """Whether an expression is surely no constant."""
+        return not self._varying.isdisjoint(self.shader.words[span.start : span.stop])
 
     def wrap(self, span: range, before: str, after: str) -> None:
         self._before[span.start].append((-len(span), before))
@@ -140,8 +144,6 @@ def _guard_subscripts(editor: _Editor) -> None:
     shader = editor.shader
     names = {variable.name for variable in shader.variables}
     declarations = {variable.at for variable in shader.variables}
-    varying = {variable.name for variable in shader.variables if "const" not in variable.qualifiers}
-    varying |= {"gl_GlobalInvocationID", "gl_LocalInvocationID", "gl_LocalInvocationIndex", "gl_WorkGroupID"}
     for index in editor.code:
         if shader.words[index] not in names or index in declarations or shader.word(index - 1) == ".":
             continue
@@ -149,7 +151,7 @@ def _guard_subscripts(editor: _Editor) -> None:
         while shader.word(opener) == "[":
             subscript = range(opener + 1, closing(shader.tokens, opener))
             # The compiler checks a constant subscript itself, and may need it to stay constant.
-            if varying.intersection(shader.words[subscript.start : subscript.stop]):
+            if editor.varies(subscript):
                 editor.wrap(subscript, f"traced_index({editor.line(index)}, {array}.length(), int(", "))")
             array, opener = f"{array}[0]", subscript.stop + 1
 
@@ -167,7 +169,7 @@ def _initialise(editor: _Editor) -> list[tuple[str, Place]]:
             editor.append(until(shader.tokens, variable.end, ";"), f"{each} {variable.name}[traced_i] = {value};")
         else:
             continue
-        unset.append((variable.name, editor.place(variable.at)))
+        unset.append((variable.name, shader.place(variable.at)))
     return unset
 
 
@@ -193,7 +195,7 @@ def _record_prints(editor: _Editor) -> list[tuple[str, Place]]:
     for number, (index, arguments) in enumerate(shader.calls("print")):
         editor.words[index] = "traced_print"
         editor.append(index + 1, f"{number},")
-        prints.append((shader.text(arguments[0]), editor.place(index)))
+        prints.append((shader.text(arguments[0]), shader.place(index)))
     return prints
 
 
@@ -225,6 +227,13 @@ def _trace_images(editor: _Editor) -> None:
         for _, arguments in shader.calls(name):
             if position < len(arguments) and (image := named(arguments[position])):
                 editor.append(arguments[position].stop - 1, f", traced_image_{image}")
+
+
+def _watch_powers(editor: _Editor) -> None:
+    if not any(function.name == "pow" for function in editor.shader.functions):
+        for index, (base, _) in editor.shader.calls("pow"):
+            if editor.varies(base):
+                editor.wrap(base, f"traced_base({editor.line(index)},", ")")
 
 
 def _watch_numbers(editor: _Editor) -> None:

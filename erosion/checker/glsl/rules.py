@@ -16,7 +16,7 @@ _GLSL_TYPES = {float: "float", int: "int"}
 
 def violations(shader: Shader, step: Pass, compiled: Program) -> list[Problem]:
     found = sorted(_violations(shader, step, compiled))
-    return [Problem(message, shader.source.place(shader.tokens[at].line)) for at, message in found]
+    return [Problem(message, shader.place(at)) for at, message in found]
 
 
 def _violations(shader: Shader, step: Pass, compiled: Program) -> Iterator[tuple[int, str]]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from erosion.checker.glsl.preprocess import preprocess
 from erosion.checker.glsl.tokens import closing, outer, parts, until
-from erosion.gpu.source import Source
+from erosion.gpu.source import Place, Source
 
 _TYPE = re.compile(
     r"void|bool|int|uint|float|double|atomic_uint|[biud]?vec[234]|d?mat[234](x[234])?"
@@ -54,6 +54,9 @@ class Shader:
     def word(self, index: int) -> str:
         return self.words[index] if 0 <= index < len(self.words) else ""
 
+    def place(self, index: int) -> Place:
+        return self.source.place(self.tokens[index].line)
+
     def text(self, span: range) -> str:
         """Tokens as a person would space them."""
         spaced = " ".join(self.words[span.start : span.stop])
@@ -65,6 +68,14 @@ class Shader:
             for index in function.body:
                 if self.words[index] == name and self.word(index + 1) == "(":
                     yield index, parts(self.tokens, index + 1)
+
+    def hidden(self) -> Iterator[tuple[Variable, Variable]]:
+        """Each local variable that is declared again in a block within its own, and that second one."""
+        local = [variable for variable in self.variables if variable.role == "local"]
+        for index, first in enumerate(local):
+            # A loop's own counter ends with its header, as far as this is concerned.
+            end = until(self.tokens, first.end)
+            yield from ((first, other) for other in local[index + 1 :] if other.name == first.name and other.at < end)
 
     def _is_type(self, word: str) -> bool:
         return word in self._structs or bool(_TYPE.fullmatch(word))

@@ -35,8 +35,7 @@ def cut(room: Array, pick_up: float, settle: float, max_cut: float) -> Array:
 def hillshade(height: Real, *, relief: float) -> Annotated[Real, "lit"]:
     gx = relief * (np.roll(height, -1, 1) - np.roll(height, 1, 1)) / 2
     gy = relief * (np.roll(height, -1, 0) - np.roll(height, 1, 0)) / 2
-    facing = (1 + gx + gy) / np.sqrt(3) / np.sqrt(gx**2 + gy**2 + 1)
-    return np.asarray(np.maximum(facing, 0))
+    return np.asarray(np.maximum((1 + gx + gy) / np.sqrt(3) / np.sqrt(gx**2 + gy**2 + 1), 0))
 
 
 @gather("solutions/01_rivers/02_drop-total/drop_total.glsl")

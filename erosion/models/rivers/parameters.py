@@ -4,7 +4,7 @@ from erosion.models.parameters import Parameter
 
 PARAMETERS = (
     Parameter(
-        "move", 0.6, "the largest share of a cell's water that leaves in a step", 0, 1, slider=2.5,
+        "move", 0.6, "the largest share of a cell's water that leaves in a step", 0, 1, slider=2,
         beyond="Above 1 a cell gives away more water than it holds, and the grid blows up.",
     ),
     Parameter("soft", 2e-4, "prevents 0/0 and damps level water", 1e-12, 1e3, slider=0.01),
