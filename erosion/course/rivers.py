@@ -117,6 +117,8 @@ river = Task(
     slack=2e-5,
     defaults=QUOTED,
 )
-still_water = Task("still-water", scenes, (laws.still_water,), conserved=(WATER, ROCK), defaults=QUOTED)
+still_water = Task(
+    "still-water", scenes, (laws.still_water,), conserved=(WATER, ROCK), derived=(laws.drop_total,), defaults=QUOTED
+)
 
 CHAPTER = Chapter("rivers", (hillshade, drop_total, move_water, capacity, ping_pong, river, still_water))

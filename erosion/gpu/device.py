@@ -78,6 +78,13 @@ class Device:
             self._depth -= 1
             self._lock.release()
 
+    def integer(self, name: int) -> int:
+        """A limit that moderngl does not list."""
+        value = ctypes.c_int()
+        get = ctypes.CFUNCTYPE(None, ctypes.c_uint, ctypes.c_void_p)(self._loader.load_opengl_function("glGetIntegerv"))
+        get(name, ctypes.byref(value))
+        return value.value
+
     def workgroup(self, shader: moderngl.ComputeShader) -> tuple[int, int, int]:
         """The shader's local size, for which moderngl has no call."""
         size = (ctypes.c_int * 3)()

@@ -60,6 +60,8 @@ class Pass:
     outputs: Mapping[str, Format]
     uniforms: Mapping[str, type]
     resize: Callable[[Shape], Shape] | None
+    tile: int
+    """If not 0, each workgroup owns a square of this many cells a side, however many threads it has."""
 
     def output_shape(self, first_input: Shape) -> Shape:
         return self.resize(first_input) if self.resize else first_input
@@ -79,7 +81,9 @@ def _import_pass(module: str, name: str) -> object:
     return getattr(__import__(module, fromlist=[name]), name)
 
 
-def gather(shader: str, resize: Callable[[Shape], Shape] | None = None) -> Callable[[Callable[..., Any]], Pass]:
+def gather(
+    shader: str, resize: Callable[[Shape], Shape] | None = None, tile: int = 0
+) -> Callable[[Callable[..., Any]], Pass]:
     """Declare a pass. `resize` gives the outputs' shape from the first input's, where they differ."""
 
     def declare(law: Callable[..., Any]) -> Pass:
@@ -95,6 +99,7 @@ def gather(shader: str, resize: Callable[[Shape], Shape] | None = None) -> Calla
             outputs={name: kind for _, kind, name in map(get_args, outputs)},
             uniforms={a.name: a.annotation for a in arguments if a.kind is a.KEYWORD_ONLY},
             resize=resize,
+            tile=tile,
         )
 
     return declare

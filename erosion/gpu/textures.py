@@ -2,7 +2,8 @@
 
 import weakref
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 
 import moderngl
 import numpy as np
@@ -61,23 +62,29 @@ class GLEngine:
         return TextureField(self, spare.pop() if spare else self._allocate(shape, kind), kind)
 
     def _allocate(self, shape: Shape, kind: Format) -> moderngl.Texture:
+        with self._room() as gl:
+            return gl.texture(shape[::-1], kind.channels, dtype=kind.dtype)
+
+    def buffer(self, values: Array) -> moderngl.Buffer:
+        with self._room() as gl:
+            return gl.buffer(np.ascontiguousarray(values))
+
+    @contextmanager
+    def _room(self) -> Iterator[moderngl.Context]:
         with self.device as gl:
             gl.clear_errors()
-            texture = gl.texture(shape[::-1], kind.channels, dtype=kind.dtype)
+            yield gl
             if (error := gl.error) != "GL_NO_ERROR":
-                raise OpenGLError(
-                    f"{self.device.renderer} has no room for a {shape[1]}x{shape[0]} grid ({error}). Use a smaller one."
-                )
-        return texture
+                raise OpenGLError(f"{self.device.renderer} has no room for this grid ({error}). Use a smaller one.")
 
     def field(self, values: Array, kind: Format = R32F) -> TextureField:
         made = self.blank(shape_of(values), kind)
-        with self.device:
+        with self._room():
             made.texture.write(np.ascontiguousarray(values, kind.dtype))
         return made
 
     def run(self, step: Pass, fields: Mapping[str, Field], parameters: Mapping[str, float]) -> dict[str, Field]:
-        program = self.swapped.get(step.name) or supplied(self.device, step.shader)
+        program = self.swapped.get(step.name) or supplied(self.device, step.shader, step.tile)
         shape = step.output_shape(fields[next(iter(step.inputs))].shape)
         outputs: dict[str, Field] = {name: self.blank(shape, kind) for name, kind in step.outputs.items()}
         images = {name: fields[name] for name in step.inputs} | outputs

@@ -26,8 +26,7 @@ class _Remote:
     """The part that lives in the worker."""
 
     def __init__(self, recipe: Recipe) -> None:
-        self.engine = GLEngine(headless())
-        self.session = Session(self.engine, recipe)
+        self.session = Session(GLEngine(headless()), recipe)
 
     def load(self, files: Mapping[Pass, AnswerFile]) -> None:
         """If any fails, the passes that were running stay."""
@@ -36,8 +35,7 @@ class _Remote:
         for task in mine.tasks_of(self.session.recipe.kind):
             for step in sources.keys() & task.passes:
                 jobs.run_shader(step, sources[step], task.scenes(0)[:1])
-        self.engine.swapped = guarded(headless(), sources)
-        self.session.restart()
+        self.session = Session(GLEngine(headless(), guarded(headless(), sources)), self.session.recipe)
 
     def tick(self, orders: Orders) -> Sight | None:
         with headless():

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import ClassVar, Self
 
 from erosion.gpu.engine import Engine, Field
@@ -29,7 +29,7 @@ class State:
 
     def after(self, steps: int, fields: Mapping[str, Field], **added: float) -> "State":
         tallies = {**self.tallies, **{name: self.tallies.get(name, 0) + more for name, more in added.items()}}
-        return replace(self, fields=fields, steps=self.steps + steps, tallies=tallies)
+        return State(fields, self.steps + steps, tallies)
 
 
 @dataclass(frozen=True)

@@ -22,8 +22,12 @@ class Summary(NamedTuple):
     total: float
     peak: float
 
+    @classmethod
+    def of(cls, folded: Field) -> "Summary":
+        blocks = folded.read()
+        with np.errstate(invalid="ignore"):  # A run that has blown up has a total of NaN, which says so.
+            return cls(float(blocks[..., :2].sum(dtype="f8")), float(blocks[..., 2].max()))
+
 
 def summarise(engine: Engine, field: Field) -> Summary:
-    folded = engine.run(fold, {"values": field}, {})["folded"].read()
-    with np.errstate(invalid="ignore"):  # A run that has blown up has a total of NaN, which says so.
-        return Summary(float(folded[..., :2].sum(dtype="f8")), float(folded[..., 2].max()))
+    return Summary.of(engine.run(fold, {"values": field}, {})["folded"])

@@ -77,10 +77,6 @@ class Session:
         self._ledger: Ledger = {}
         self._ledger_due = 0.0
 
-    def restart(self) -> None:
-        self.timeline.clear()
-        self._shown = ()
-
     def tick(self, orders: Orders) -> Sight | None:
         """None if nothing has changed."""
         if orders.seed is not None and orders.seed != self.recipe.seed:
@@ -88,7 +84,8 @@ class Session:
             self.timeline = Timeline(self.recipe.model(self.engine))
         if orders.restarts != self._restarts:
             self._restarts = orders.restarts
-            self.restart()
+            self.timeline.clear()
+            self._shown = ()
         timeline, model = self.timeline, self.timeline.model
         for stroke in orders.strokes:
             timeline.brush(stroke)

@@ -9,7 +9,7 @@ Stroke = tuple[float, float, float]
 """The brush's x, y and radius, in cells."""
 
 _KEPT_BYTES = 256 * 2**20
-_BYTES_A_CELL = 28
+_BYTES_A_CELL = 28  # Of a state kept by the schedule. The tuned kernel's are smaller.
 _MOST_STATES, _MOST_READINGS = 64, 400
 
 

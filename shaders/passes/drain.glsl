@@ -2,6 +2,7 @@
 #version 430
 #extension GL_GOOGLE_include_directive : enable
 #include "grid.glsl"
+#include "tally.glsl"
 
 layout(local_size_x = 16, local_size_y = 16) in;
 
@@ -20,13 +21,7 @@ void main() {
     vec2 load = vec2(imageLoad(water, cell).r, imageLoad(sediment, cell).r);
     vec2 leaving = load * imageLoad(outlet, cell).r;
 
-    // A running float32 total drifts, so zw keeps what rounding took from xy (Kahan summation).
-    vec4 tally = imageLoad(gone, cell);
-    precise vec2 owed = leaving + tally.zw;
-    precise vec2 total = tally.xy + owed;
-    precise vec2 lost = owed - (total - tally.xy);
-
     imageStore(next_water, cell, vec4(load.x - leaving.x));
     imageStore(next_sediment, cell, vec4(load.y - leaving.y));
-    imageStore(next_gone, cell, vec4(total, lost));
+    imageStore(next_gone, cell, tallied(imageLoad(gone, cell), leaving));
 }

@@ -144,7 +144,7 @@ def test_mine_reloads_on_save_and_survives_anything(display, workspace):
             viewer.says("error in your passes")
             viewer.shows(lambda pixels: alarm(pixels) > 0.03 and np.array_equal(pixels[520:], good[520:]), SCENE)
             path.write_text(solution_text("move-water"))
-            viewer.shows(same(good), SCENE)
+            eventually(lambda: same(good)(settled(viewer)))
 
         os.kill(children(viewer.process.pid)[0], signal.SIGSEGV)
         viewer.says("error in your passes")

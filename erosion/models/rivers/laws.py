@@ -78,13 +78,12 @@ def paint(
 
 @gather("solutions/01_rivers/07_still-water/still_water.glsl")
 def still_water(
-    height: Real, water: Real, sediment: Real,
+    height: Real, water: Real, sediment: Real, drop: Real,
     *, move: float, soft: float, rain: float, carry: float, pick_up: float, settle: float, max_cut: float,
     calm: float,
 ) -> tuple[NextHeight, NextWater, NextSediment]:  # fmt: skip
     surface = height + water
     rise = np.maximum(around(surface) - surface, 0)
-    drop = drop_total.law(height, water)
     divisor = calm_divisor(drop, water, soft, calm)
     water_taken, water_given = exchange(water, rise, drop, divisor)
     sediment_taken, sediment_given = exchange(sediment, rise, drop, divisor)
@@ -95,3 +94,11 @@ def still_water(
         water + move * (water_taken - water_given) + rain,
         sediment + move * (sediment_taken - sediment_given) + delta,
     )
+
+
+def step(height: Array, water: Array, sediment: Array, **parameters: float) -> tuple[Array, Array, Array]:
+    """One whole step, on a grid that wraps."""
+    after: tuple[Array, Array, Array] = still_water.law(
+        height, water, sediment, drop_total.law(height, water), **parameters
+    )
+    return after

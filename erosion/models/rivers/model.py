@@ -10,12 +10,14 @@ from numpy.typing import ArrayLike
 from erosion.errors import unknown
 from erosion.gpu.engine import Engine, Field
 from erosion.gpu.passes import Array, Pass
+from erosion.gpu.textures import GLEngine
 from erosion.models.grids import FOUR
 from erosion.models.model import CellReport, Ledger, Lens, Model, Scenery, State, account
-from erosion.models.reduce import summarise
+from erosion.models.reduce import Summary
 from erosion.models.rivers import laws, supplied
+from erosion.models.rivers.marching import Marching
 from erosion.models.rivers.parameters import DEFAULTS, PARAMETERS
-from erosion.models.rivers.schedule import CALM, PLAIN, Schedule
+from erosion.models.rivers.schedule import PLAIN, Schedule, Stepper, passes_for
 from erosion.terrain.ground import World
 from erosion.terrain.resample import spread_over
 
@@ -26,7 +28,7 @@ class RiversModel(Model):
     name = "rivers"
     parameters = PARAMETERS
     default_steps = 200
-    taught = (laws.hillshade, *PLAIN, laws.paint, *CALM)
+    taught = (laws.hillshade, *PLAIN, laws.paint, laws.still_water)
     field_names = ("height", "water", "sediment")
 
     def __init__(
@@ -40,29 +42,40 @@ class RiversModel(Model):
         super().__init__(engine, world, values)
         ground = self.ground
         depths = ground.scaled_depths(water, "water"), ground.scaled_depths(sediment, "sediment")
-        self._schedule = Schedule(engine, ground.outlet)
-        self.state = State(self._schedule.begin(ground.start, *depths))
+        # Learners' passes need plain fields, and numpy has no other kind.
+        self._stepper: Stepper = (
+            Marching(engine, ground.outlet)
+            if isinstance(engine, GLEngine) and not engine.swapped
+            else Schedule(engine, ground.outlet)
+        )
+        self._begin(ground.start, *depths)
         self._start_height = _total(ground.start)
         self._start_water, self._start_sediment = map(_total, depths)
         # Half the rain that falls while a drop crosses the map, or during a default run if that is shorter.
         crossing = min(self.default_steps, 0.8 * max(ground.shape))
         self._puddle = (values["rain"] or DEFAULTS["rain"]) * crossing / 2
 
+    def _begin(self, height: Array, water: Array, sediment: Array, steps: int = 0, **tallies: float) -> None:
+        """What starts on an outlet has gone at once."""
+        outlet, fields = self.ground.outlet, {"height": self._stepper.stored(height), "gone": self._stepper.no_tally()}
+        for name, depths in ("water", water), ("sediment", sediment):
+            tallies[f"{name}_gone"] = tallies.get(f"{name}_gone", 0) + _total(depths[outlet])
+            fields[name] = self._stepper.stored(np.where(outlet, 0, depths))
+        self.state = State(fields, steps, tallies)
+
     @classmethod
     def schedule(cls, values: Mapping[str, float], written: Collection[str]) -> tuple[Pass, ...]:
-        # The one pass does the plain law too, and books its rounding, so the three run only for a learner.
-        return PLAIN if not values["calm"] and any(step.name in written for step in PLAIN) else CALM
+        return passes_for(values, written)
 
     @classmethod
     def settings_for(cls, written: Collection[str]) -> dict[str, float]:
-        plain_only = laws.still_water.name not in written and any(step.name in written for step in PLAIN)
+        plain_only = laws.still_water.name not in written and any(step.name in written for step in PLAIN[1:])
         return {"calm": 0} if plain_only else {}
 
     def step(self, count: int = 1) -> None:
         rain = self.values["rain"] * self.ground.start.size
-        passes = self.schedule(self.values, self.engine.swapped)
-        for _ in range(count):
-            self.state = self.state.after(1, self._schedule.step(self.state.fields, passes, self.values), rain=rain)
+        for steps, fields in self._stepper.launches(self.state.fields, count, self.values):
+            self.state = self.state.after(steps, fields, rain=steps * rain)
 
     def inherit(self, coarser: Self) -> None:
         ground = self.ground
@@ -72,30 +85,39 @@ class RiversModel(Model):
         def spread(values: Array) -> Array:
             return spread_over(values * deeper, ~ground.outlet)
 
-        change = coarser.field("change").read()
-        height = ground.start + (spread(np.maximum(change, 0)) - spread(np.maximum(-change, 0)))
-        fields = self._schedule.begin(height, *(spread(coarser.field(name).read()) for name in ("water", "sediment")))
+        change = coarser._read("height") - coarser.ground.start
         water_gone, sediment_gone = coarser._gone()
-        tallies = {
-            "rain": coarser.state.tallies.get("rain", 0),
-            "water_gone": water_gone,
-            "sediment_gone": sediment_gone,
-        }
-        self.state = State(fields, coarser.state.steps, {name: total * larger for name, total in tallies.items()})
+        self._begin(
+            ground.start + (spread(np.maximum(change, 0)) - spread(np.maximum(-change, 0))),
+            spread(coarser._read("water")),
+            spread(coarser._read("sediment")),
+            coarser.state.steps,
+            rain=coarser.state.tallies.get("rain", 0) * larger,
+            water_gone=water_gone * larger,
+            sediment_gone=sediment_gone * larger,
+        )
         self._puddle = coarser._puddle * deeper
 
     def brush(self, x: float, y: float, radius: float) -> None:
-        depth = 6 * self._puddle
         rows, columns = (_reach(centre, radius, size) for centre, size in zip((y, x), self.ground.shape, strict=True))
-        fallen = supplied.shower.law(
-            np.zeros((len(rows), len(columns))), x=x - columns.start, y=y - rows.start, radius=radius, depth=depth
+        row, column = np.ogrid[rows, columns]
+        nearness = np.maximum(1 - ((column - x) ** 2 + (row - y) ** 2) / radius**2, 0)
+        fallen = 6 * self._puddle * nearness * ~self.ground.outlet[rows, columns]
+        water = self._read("water")
+        water[rows, columns] += fallen
+        self.state = self.state.after(
+            0, {**self.state.fields, "water": self._stepper.stored(water)}, rain=_total(fallen)
         )
-        fields = self._schedule.shower(self.state.fields, {"x": x, "y": y, "radius": radius, "depth": depth})
-        self.state = self.state.after(0, fields, rain=_total(fallen))
+
+    def _read(self, name: str) -> Array:
+        return self._stepper.read(self.state.fields[name])
+
+    def _summary(self, name: str) -> Summary:
+        return self._stepper.summary(self.state.fields[name])
 
     def field(self, name: str) -> Field:
         if name in self.field_names:
-            return self.state.fields[name]
+            return self._stepper.plain(self.state.fields[name])
         if name == "start":
             return self._start
         if name == "cover":
@@ -117,11 +139,11 @@ class RiversModel(Model):
     def array(self, name: str) -> Array:
         if name not in self.field_names:
             raise unknown("field", str(name), self.field_names)
-        values = self.field(name).read()
+        values = self._read(name)
         return self.ground.heights(values) if name == "height" else self.ground.depths(values)
 
     def ledger(self) -> Ledger:
-        height, water, sediment = (summarise(self.engine, self.field(name)).total for name in self.field_names)
+        height, water, sediment = (self._summary(name).total for name in self.field_names)
         water_gone, sediment_gone = self._gone()
         unit, rock = 1 / self.ground.scale, self.ground.volume
         rain = self.state.tallies.get("rain", 0.0)
@@ -136,20 +158,21 @@ class RiversModel(Model):
         }
 
     def _gone(self) -> tuple[float, float]:
-        water, sediment = self._schedule.gone(self.state.fields)
-        return water + self.state.tallies.get("water_gone", 0), sediment + self.state.tallies.get("sediment_gone", 0)
+        with np.errstate(invalid="ignore"):
+            water, sediment = self.state.fields["gone"].read().reshape(-1, 2).sum(0, dtype="f8").tolist()
+        return water + self.state.tallies["water_gone"], sediment + self.state.tallies["sediment_gone"]
 
     def masks(self) -> Iterator[tuple[str, Array]]:
         yield "water", self.array("water")
-        change = self.ground.depths(self.field("change").read())
+        change = self.ground.depths(self._read("height") - self.ground.start)
         yield "cut", np.maximum(-change, 0)
         yield "deposit", np.maximum(change, 0)
 
     def readings(self) -> dict[str, float]:
         unit = 1 / self.ground.scale
         return {
-            "sediment in flight": summarise(self.engine, self.field("sediment")).total * unit,
-            "deepest water": summarise(self.engine, self.field("water")).peak * unit,
+            "sediment in flight": self._summary("sediment").total * unit,
+            "deepest water": self._summary("water").peak * unit,
         }
 
     def scenery(self) -> Scenery:
@@ -195,5 +218,5 @@ def _total(values: Array) -> float:
     return float(values.sum(dtype="f8"))
 
 
-def _reach(centre: float, radius: float, size: int) -> range:
-    return range(max(0, int(centre - radius)), min(size, int(centre + radius) + 2))
+def _reach(centre: float, radius: float, size: int) -> slice:
+    return slice(max(0, int(centre - radius)), min(size, int(centre + radius) + 2))

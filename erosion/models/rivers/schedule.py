@@ -1,55 +1,76 @@
 """The river step as a schedule of passes, for either engine."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Iterator, Mapping
+from typing import Protocol
 
 import numpy as np
 
 from erosion.gpu.engine import Engine, Field
 from erosion.gpu.passes import RGBA32F, Array, Pass
+from erosion.models.reduce import Summary, summarise
 from erosion.models.rivers import laws, supplied
 
 PLAIN = (laws.drop_total, laws.move_water, laws.capacity)
-CALM = (laws.still_water,)
+CALM = (laws.drop_total, laws.still_water)
 
 Fields = Mapping[str, Field]
 
 
+class Stepper(Protocol):
+    """Keeps the state in a layout of its own: height, water, sediment, and a tally of what has `gone`."""
+
+    def stored(self, values: Array) -> Field: ...
+
+    def no_tally(self) -> Field: ...
+
+    def launches(self, fields: Fields, count: int, values: Mapping[str, float]) -> Iterator[tuple[int, Fields]]:
+        """Do `count` steps, a few at a time. It holds no state once it has handed on the next."""
+
+    def plain(self, field: Field) -> Field:
+        """As any pass can read it."""
+
+    def read(self, field: Field) -> Array: ...
+
+    def summary(self, field: Field) -> Summary: ...
+
+
+def passes_for(values: Mapping[str, float], written: Collection[str]) -> tuple[Pass, ...]:
+    """still-water does the plain law too, and books its rounding, so the plain passes run only for a learner."""
+    return PLAIN if not values["calm"] and any(step.name in written for step in PLAIN[1:]) else CALM
+
+
 class Schedule:
-    """Keeps each field in a texture of its own, as the tasks do."""
+    """A Stepper that keeps each field in a texture of its own, as the tasks do."""
 
     def __init__(self, engine: Engine, outlet: Array) -> None:
-        self.engine = engine
-        self.outlet = engine.field(outlet) if outlet.any() else None
+        self.engine, self._shape = engine, outlet.shape
+        self._outlet = engine.field(outlet) if outlet.any() else None
 
-    def begin(self, height: Array, water: Array, sediment: Array) -> Fields:
-        arrays = {"height": height, "water": water, "sediment": sediment}
-        fields = {name: self.engine.field(values) for name, values in arrays.items()}
-        if self.outlet is not None:
-            fields["gone"] = self.engine.field(np.zeros((*height.shape, 4), "f4"), RGBA32F)
-        return self._drained(fields)
+    def stored(self, values: Array) -> Field:
+        return self.engine.field(values)
 
-    def step(self, fields: Fields, passes: tuple[Pass, ...], values: Mapping[str, float]) -> Fields:
+    def no_tally(self) -> Field:
+        return self.engine.field(np.zeros((*self._shape, 4) if self._outlet else (1, 1, 4), "f4"), RGBA32F)
+
+    def launches(self, fields: Fields, count: int, values: Mapping[str, float]) -> Iterator[tuple[int, Fields]]:
+        for _ in range(count):
+            fields = self._after(fields, passes_for(values, self.engine.swapped), values, {})
+            if self._outlet:
+                fields = self._after(fields, (supplied.drain,), {}, {"outlet": self._outlet})
+            yield 1, fields
+
+    def _after(self, state: Fields, passes: tuple[Pass, ...], values: Mapping[str, float], extra: Fields) -> Fields:
+        """Each next_x becomes x. Whatever else the passes made, such as the drop totals, is let go."""
+        fields = {**state, **extra}
         for step in passes:
-            fields = {**fields, **self.engine.run(step, fields, values)}
-        return self._drained(_swapped(fields))
+            fields |= self.engine.run(step, fields, values)
+        return {name: fields.get(f"next_{name}", field) for name, field in state.items()}
 
-    def shower(self, fields: Fields, patch: Mapping[str, float]) -> Fields:
-        return self._drained(_swapped({**fields, **self.engine.run(supplied.shower, fields, patch)}))
+    def plain(self, field: Field) -> Field:
+        return field
 
-    def gone(self, fields: Fields) -> tuple[float, float]:
-        """The water and the sediment that have left by the outlets."""
-        if self.outlet is None:
-            return 0.0, 0.0
-        tally = fields["gone"].read().sum((0, 1), dtype="f8")
-        return float(tally[0] + tally[2]), float(tally[1] + tally[3])
+    def read(self, field: Field) -> Array:
+        return field.read()
 
-    def _drained(self, fields: Fields) -> Fields:
-        if self.outlet is None:
-            return fields
-        return _swapped({**fields, **self.engine.run(supplied.drain, {**fields, "outlet": self.outlet}, {})})
-
-
-def _swapped(fields: Fields) -> Fields:
-    """Each next_x becomes x. Whatever else the passes made, such as the drop totals, is let go."""
-    state = [name for name in ("height", "water", "sediment", "gone") if name in fields]
-    return {name: fields.get(f"next_{name}", fields[name]) for name in state}
+    def summary(self, field: Field) -> Summary:
+        return summarise(self.engine, field)

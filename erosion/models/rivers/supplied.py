@@ -18,12 +18,6 @@ def drain(
     return water * (1 - outlet), sediment * (1 - outlet), gone + leaving
 
 
-@gather("shaders/passes/shower.glsl")
-def shower(water: Real, *, x: float, y: float, radius: float, depth: float) -> NextWater:
-    row, column = np.indices(water.shape)
-    return np.asarray(water + depth * np.maximum(1 - ((column - x) ** 2 + (row - y) ** 2) / radius**2, 0))
-
-
 @gather("shaders/passes/change.glsl")
 def change(height: Real, start: Real) -> Annotated[Real, "change"]:
     return np.asarray(height - start)

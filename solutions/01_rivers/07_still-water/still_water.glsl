@@ -1,4 +1,4 @@
-// Still water: a whole step in one pass, with two terms that stop deep water from sloshing.
+// Still water: water, sediment and rock in one pass, with two terms that stop deep water from sloshing.
 #version 430
 #extension GL_GOOGLE_include_directive : enable
 #include "grid.glsl"
@@ -8,6 +8,7 @@ layout(local_size_x = 16, local_size_y = 16) in;
 layout(r32f) uniform readonly image2D height;
 layout(r32f) uniform readonly image2D water;
 layout(r32f) uniform readonly image2D sediment;
+layout(r32f) uniform readonly image2D drop;
 layout(r32f) uniform writeonly image2D next_height;
 layout(r32f) uniform writeonly image2D next_water;
 layout(r32f) uniform writeonly image2D next_sediment;
@@ -24,25 +25,15 @@ uniform float calm;
 float height_at(ivec2 cell) { return imageLoad(height, cell).r; }
 float water_at(ivec2 cell) { return imageLoad(water, cell).r; }
 float sediment_at(ivec2 cell) { return imageLoad(sediment, cell).r; }
+float drop_at(ivec2 cell) { return imageLoad(drop, cell).r; }
 float surface_at(ivec2 cell) { return height_at(cell) + water_at(cell); }
 
 // Water and sediment move in the same proportions, so they travel as one vector.
 vec2 load_at(ivec2 cell) { return vec2(water_at(cell), sediment_at(cell)); }
 
-// No earlier pass has stored the drop totals, so a thread works out each one that it needs.
-float drop_at(ivec2 cell) {
-    float surface = surface_at(cell);
-    float total = 0.0;
-    for (int i = 0; i < 4; i++) {
-        float fall = max(surface - surface_at(wrap(cell + NEIGHBOURS[i], imageSize(height))), 0.0);
-        total += fall * fall;
-    }
-    return total;
-}
-
 // Any divisor conserves, as long as giver and taker both work it out from the giver's numbers.
-float divisor(float drop, float depth) {
-    return drop + soft + calm * depth * depth;
+float divisor(float total, float depth) {
+    return total + soft + calm * depth * depth;
 }
 
 void main() {
@@ -57,12 +48,11 @@ void main() {
         float rise = max(surface_at(neighbour) - surface, 0.0);
         taken += rise * rise * load_at(neighbour) / divisor(drop_at(neighbour), water_at(neighbour));
     }
-    float drop = drop_at(cell);
-    vec2 given = drop * load_at(cell) / divisor(drop, water_at(cell));
+    vec2 given = drop_at(cell) * load_at(cell) / divisor(drop_at(cell), water_at(cell));
     vec2 routed = load_at(cell) + move * (taken - given);
 
     // Deep water no longer cuts in proportion to its depth, or a lake would dig without end.
-    float capacity = carry * sqrt(drop) * water_at(cell) / (1.0 + 20.0 * calm * water_at(cell));
+    float capacity = carry * sqrt(drop_at(cell)) * water_at(cell) / (1.0 + 20.0 * calm * water_at(cell));
     float room = capacity - sediment_at(cell);
     float delta = room > 0.0 ? min(pick_up * room, max_cut) : settle * room;
 

@@ -8,6 +8,7 @@ layout(local_size_x = 16, local_size_y = 16) in;
 layout(r32f) uniform readonly image2D height;
 layout(r32f) uniform readonly image2D water;
 layout(r32f) uniform readonly image2D sediment;
+layout(r32f) uniform readonly image2D drop;
 layout(r32f) uniform writeonly image2D next_height;
 layout(r32f) uniform writeonly image2D next_water;
 layout(r32f) uniform writeonly image2D next_sediment;
@@ -21,7 +22,7 @@ uniform float settle;
 uniform float max_cut;
 uniform float calm;
 
-// TODO: a function that works out any cell's drop total, and one for its divisor.
+// TODO: a function that gives any cell's divisor.
 
 void main() {
     ivec2 cell = ivec2(gl_GlobalInvocationID.xy);
@@ -32,7 +33,7 @@ void main() {
     float depth = imageLoad(water, cell).r;
     float load = imageLoad(sediment, cell).r;
 
-    // TODO: one whole step.
+    // TODO: move the water and the sediment, and cut the rock.
 
     imageStore(next_height, cell, vec4(ground));
     imageStore(next_water, cell, vec4(depth));

@@ -1,0 +1,16 @@
+// Unpack: a packed field as an ordinary one, a cell a texel.
+#version 430
+#extension GL_GOOGLE_include_directive : enable
+#include "grid.glsl"
+#include "packing.glsl"
+
+layout(local_size_x = 16, local_size_y = 16) in;
+
+layout(r32f) uniform writeonly image2D plain;
+
+void main() {
+    ivec2 cell = ivec2(gl_GlobalInvocationID.xy);
+    if (outside(cell, imageSize(plain))) return;
+
+    imageStore(plain, cell, vec4(cell_at(cell)));
+}

@@ -1,0 +1,94 @@
+"""The tuned kernel, in the layout for software renderers and in the one for GPUs."""
+
+import subprocess
+
+import numpy as np
+import pytest
+
+import erosion
+from erosion.course.catalogue import find_task
+from erosion.gpu.textures import texture_of
+from erosion.models.rivers import laws, layout, marching
+from erosion.models.rivers.layout import LONE, SHARED, Layout
+from erosion.models.rivers.model import RiversModel
+from erosion.models.rivers.parameters import DEFAULTS
+from erosion.terrain.ground import World
+
+NAMES = RiversModel.field_names
+SHAPES = [(rows, columns) for rows in (1, 2, 3, 9) for columns in range(1, 22)]
+SHAPES += [(rows, 5) for rows in range(4, 40)] + [(5, 111), (6, 112), (7, 113), (3, 129), (300, 7), (70, 231)]
+
+
+@pytest.fixture(params=[LONE, SHARED], ids=["lone", "shared"], autouse=True)
+def each_layout(request, monkeypatch):
+    monkeypatch.setattr(marching, "best_layout", lambda _: request.param)
+    monkeypatch.setattr(marching, "_WORTH_COMPILING", {2: 0, 4: 0})
+
+
+def world(random, shape):
+    dem = random.uniform(0, 0.2, shape)
+    dem.flat[1:] = np.where(random.random(dem.size - 1) < 0.1, np.nan, dem.flat[1:])
+    return dem, random.uniform(0, 0.05, shape), random.uniform(0, 0.02, shape)
+
+
+@pytest.mark.parametrize("edges", ["wrap", "open"])
+def test_it_keeps_in_lock_step_with_the_reference_at_every_size(engine, edges):
+    random = np.random.default_rng(0)
+    for shape in SHAPES:
+        dem, water, sediment = world(random, shape)
+        values = {name: find_task("still-water").scenes(0)[3].parameters[name] for name in DEFAULTS}
+        model, deep = (RiversModel(engine, World(dem, edges, scale=1), values, water, sediment) for _ in range(2))
+        for _ in range(7):
+            expected = list(laws.step(*(model.field(name).read().astype("f8") for name in NAMES), **values))
+            expected[1:] = [np.where(model.ground.outlet, 0, depths) for depths in expected[1:]]
+            model.step()
+            assert np.abs([model.field(name).read() for name in NAMES] - np.array(expected)).max() < 3e-7, shape
+        deep.step(7)
+        assert all(np.array_equal(model.array(name), deep.array(name), equal_nan=True) for name in NAMES), shape
+        for row in deep.ledger().values():
+            assert abs(row["residual"]) < 1e-6 * (row["start"] + row["added"]), shape
+
+
+@pytest.mark.parametrize("options", [{}, {"edges": "wrap", "calm": 0}, {"sea_level": 200}])
+def test_the_bits_do_not_depend_on_how_steps_are_grouped_or_dispatched(options, monkeypatch):
+    dem = erosion.valley((70, 135), 3)
+    whole = erosion.Rivers(dem, **options)
+    whole.step(200)
+    monkeypatch.setattr(layout, "_DISPATCH_CELLS", 1)
+    pieces = erosion.Rivers(dem, **options)
+    for count in 1, 69, 130:
+        pieces.step(count)
+    assert all(np.array_equal(whole[name], pieces[name]) for name in NAMES)
+    assert pieces.ledger()["water"]["gone"] == pytest.approx(whole.ledger()["water"]["gone"], rel=1e-6)
+
+
+def test_parameters_change_with_no_new_kernel():
+    sim = erosion.Rivers(erosion.valley((20, 20)), edges="wrap", scale=1)
+    sim.step(7)
+    compiled = marching._kernel.cache_info().misses
+    sim.set(rain=1e-3)
+    sim.step(7)
+    assert marching._kernel.cache_info().misses == compiled
+    assert sim["water"].sum() == pytest.approx(400 * 7 * (1e-3 + 2e-5), rel=1e-5)
+
+
+def test_it_takes_at_most_32_bytes_a_cell(engine):
+    model = RiversModel(engine, World(erosion.valley((700, 1001))), DEFAULTS)
+    model.step(13)
+    model.ledger(), model.readings(), model.array("water")
+    textures = [*map(texture_of, model.state.fields.values()), *(t for spare in engine.spare.values() for t in spare)]
+    size = sum(4 * t.components * t.width * t.height for t in textures) + model._stepper._outlets.size
+    assert 24 < size / (700 * 1001) < 27
+
+
+def test_a_grid_that_the_driver_has_no_room_for_is_refused(engine):
+    with pytest.raises(erosion.OpenGLError, match="no room for this grid"):
+        engine.field(np.zeros((1, engine.device.largest_side + 1)))
+
+
+def test_the_shuffling_layout_is_valid_glsl_and_is_used_only_if_it_gives_right_answers(engine, tmp_path):
+    shuffling = Layout(lanes=32, texels=1, workgroup=32, shuffle=True)
+    (tmp_path / "march.comp").write_text(marching.kernel_source(shuffling, 4).text)
+    subprocess.run(["glslangValidator", "march.comp"], cwd=tmp_path, check=True)
+    assert marching.agrees(engine.device, SHARED)
+    assert not (engine.device.software and marching.agrees(engine.device, shuffling))
