@@ -4,7 +4,8 @@ from collections.abc import Callable
 
 from erosion.checker.answer import Answer, solution
 from erosion.checker.shaders import Options, PassJudge, rejected
-from erosion.checker.verdict import Check, Verdict
+from erosion.checker.timing import Entrant, race
+from erosion.checker.verdict import Check, Timings, Verdict
 from erosion.checker.worker import Worker, WorkerLostError
 from erosion.course.task import Finale, Task
 from erosion.gpu.passes import Pass
@@ -36,6 +37,30 @@ class Checker:
         self.worker.rest()
         return verdict
 
+    def race(self, answer: Answer, earlier: Callable[[Task], Answer]) -> Timings:
+        """Time an answer that has passed, beside the previous task's and ours."""
+
+        def entrant(*answers: Answer) -> Entrant:
+            sources = {step: a.files[step.shader.name].source() for a in answers for step in a.task.passes}
+            return Entrant(sources, answers[0].task.race.steps if answers[0].task.race else 1)
+
+        task = answer.task
+        assert task.race
+        previous = [earlier(each) for each in task.race.previous]
+        theirs = all(
+            not each.untouched and each.digest != solution(each.task).digest and self._passes(each) for each in previous
+        )
+        before = f"{' and '.join(each.id for each in task.race.previous)} ({'yours' if theirs else 'ours'})"
+        entrants = {
+            before: entrant(*(previous if theirs else map(solution, task.race.previous))),
+            f"{task.id} (yours)": entrant(answer),
+            f"{task.id} (ours)": entrant(solution(task)),
+        }
+        return self.worker.call(race, entrants, task.scenes(0)[-1])
+
+    def _passes(self, answer: Answer) -> bool:
+        return self._passed.get(answer.task) == answer.digest or self.check(answer).passed
+
     def prepare(self, task: Task) -> None:
         """Do now what the first diagnosis would otherwise wait for."""
         for step in task.passes:
@@ -49,7 +74,7 @@ class Checker:
     def _finale(self, finale: Finale, own: Answer, used: list[Answer], verdict: Verdict) -> None:
         from erosion.checker.finale import judge_finale
 
-        failing = [a.task.id for a in used if self._passed.get(a.task) != a.digest and not self.check(a).passed]
+        failing = [a.task.id for a in used if not self._passes(a)]
         name = "its earlier tasks pass"
         if failing:
             message = (

@@ -9,7 +9,7 @@ import numpy as np
 from erosion.checker.tolerance import Expectation
 from erosion.checker.verdict import Case, Check, Comparison
 from erosion.course.task import Conservation, Scene
-from erosion.gpu.passes import Array, Pass
+from erosion.gpu.passes import DECLARED, Array, Pass
 from erosion.models.grids import Grid
 
 Outputs = Mapping[str, Array]
@@ -101,12 +101,12 @@ def smallest_case(step: Pass, grid: Grid, expected: Expectation, got: Outputs) -
 
 
 def _working(step: Pass, scene: Scene) -> dict[str, Array]:
-    """The arrays that the law names on its way, taken from its frame so that it need not list them."""
-    found: dict[str, Array] = {}
+    """The arrays that the law, and any that it calls, name on the way. Taking them from frames spares it a list."""
+    calls: list[dict[str, Array]] = []
 
     def note(frame: FrameType, event: str, _: object) -> None:
-        if event == "return" and frame.f_code is step.law.__code__:
-            found.update(
+        if event == "return" and frame.f_code in DECLARED:
+            calls.append(
                 {k: v for k, v in frame.f_locals.items() if isinstance(v, np.ndarray) and k not in step.inputs}
             )
 
@@ -116,7 +116,8 @@ def _working(step: Pass, scene: Scene) -> dict[str, Array]:
         step.reference(scene.fields, scene.parameters)
     finally:
         sys.setprofile(previous)
-    return found
+    # A law that repeats another has no one value for each name.
+    return {} if scene.steps > 1 else {name: values for call in calls for name, values in call.items()}
 
 
 def comparisons(trials: list[Trial]) -> list[Comparison]:

@@ -40,7 +40,9 @@ class Diagnostician:
     def __init__(self, worker: Worker, task: Task, step: Pass, scenes: Sequence[Scene]) -> None:
         self._worker, self._step, self._scenes = worker, step, scenes
         source = load(step.shader)
-        ways = [(m, way) for m in task.mistakes for way in m.edits if all(old in source.text for old in way)]
+        ways = [
+            (m, way) for m in task.mistakes if m.message for way in m.edits if all(old in source.text for old in way)
+        ]
         self._mistakes = [mistake for mistake, _ in ways]
         self._named = [Diagnosis(mistake.id, mistake.message) for mistake in self._mistakes]
         text = edited(source.text, [way for _, way in ways], _switched)

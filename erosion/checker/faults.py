@@ -54,42 +54,55 @@ class Fault:
     place: Place | None = None
 
 
-def faults(records: Array, step: Pass, source: Source, outputs: Mapping[str, Array]) -> Iterator[Fault]:
-    """At least one fault of each kind in `records`, the first thread's."""
+@dataclass(frozen=True)
+class Trace:
+    """What one dispatch did. shaders/checker/trace.glsl says what the numbers are."""
+
+    threads: Array
+    """[workgroup row, thread row, workgroup column, thread column, slot, 4]"""
+    stored: Array
+    """[output, row, column]: the line that stored it, or 0."""
+    log: Array
+
+    def most_loads(self) -> int:
+        """In any one workgroup."""
+        return int(self.threads[..., 4, 0].sum((1, 3)).max())
+
+
+def faults(
+    trace: Trace, step: Pass, source: Source, outputs: Mapping[str, Array], cooperative: bool
+) -> Iterator[Fault]:
+    """The first fault of each kind. `cooperative` threads may have work to do even with no cell of their own."""
     shape = shape_of(next(iter(outputs.values())))
-    yield from _accesses(records, step, source, shape)
-    inside = records[: shape[0], : shape[1]]
-    for number, (name, values) in enumerate(outputs.items()):
-        line, nan_line = inside[:, :, 3 + number, 0], inside[:, :, 3 + number, 1]
-        if (line == 0).any():
-            y, x = np.argwhere(line == 0)[0]
-            somewhere = source.place(int(line.max())) if line.any() else None
+    yield from _accesses(trace, step, source, shape, cooperative)
+    for (name, values), lines in zip(outputs.items(), trace.stored, strict=True):
+        if (lines == 0).any():
+            y, x = np.argwhere(lines == 0)[0]
             message = (
-                f"Nothing is stored to {name} at ({x}, {y}), one of {(line == 0).sum()} such cells of {line.size}."
+                f"Nothing is stored to {name} at ({x}, {y}), one of {(lines == 0).sum()} such cells of {lines.size}. "
+                "Every cell needs one imageStore, whatever path its thread takes."
             )
-            yield Fault(
-                "never-written",
-                f"{message} Every cell needs one imageStore, whatever path its thread takes.",
-                somewhere,
-            )
-        broken = ~np.isfinite(values).reshape(*shape, -1).all(2) & (line != 0) & (inside[:, :, 2, 0] == 0)
-        if broken.any():
+            yield Fault("never-written", message, source.place(int(lines.max())) if lines.any() else None)
+        broken = ~np.isfinite(values).reshape(*shape, -1).all(2) & (lines != 0)
+        # What is read from an output is the poison that it was filled with, and has a fault of its own.
+        if broken.any() and not (trace.threads[..., 1, 0] % 256 == Kind.READS_OUTPUT).any():
             y, x = np.argwhere(broken)[0]
             message = (
                 f"{name} is {'NaN' if np.isnan(values[y, x]).any() else 'infinite'} at ({x}, {y}), and this line is "
                 "where that begins. Look for a division by zero, or sqrt, log or pow of a negative number."
             )
-            yield Fault("not-finite", message, source.place(int(nan_line[y, x] or line[y, x])))
+            yield Fault("not-finite", message, source.place(int(lines[y, x])))
 
 
-def _accesses(records: Array, step: Pass, source: Source, shape: Shape) -> Iterator[Fault]:
-    slots = records[:, :, :3]
+def _accesses(trace: Trace, step: Pass, source: Source, shape: Shape, cooperative: bool) -> Iterator[Fault]:
+    down, tall, across, wide = trace.threads.shape[:4]
+    slots = trace.threads.reshape(down * tall, across * wide, -1, 4)[:, :, :3]
     kinds = slots[..., 0] % 256
     if not kinds.any():
         return
-    spare = np.ones(kinds.shape, bool)
+    # Whatever a lone thread with no cell does to an image, the cause is the same.
+    spare = np.full(kinds.shape, not cooperative)
     spare[: shape[0], : shape[1]] = False
-    # Whatever a thread with no cell does to an image, the cause is the same.
     kinds = np.where(spare & (kinds > Kind.INDEX), Kind.STORES_OUTSIDE, kinds)
     images = [*image_order(step), "an unknown image"]
     for kind in Kind:
@@ -97,14 +110,39 @@ def _accesses(records: Array, step: Pass, source: Source, shape: Shape) -> Itera
             y, x, slot = np.unravel_index((kinds == kind).argmax(), kinds.shape)
             code, line, a, b = slots[y, x, slot].tolist()
             details = {"thread": f"({x}, {y})", "image": images[code // 256], "size": f"{shape[1]}x{shape[0]}"}
-            message = _MESSAGES[_IDS[kind]].format(a=a, b=b, **details)
-            if kind == Kind.SCATTERS and (a, b) == (y, x):
-                message += " Here x and y are swapped: a cell is ivec2(x, y), the column first."
-            yield Fault(_IDS[kind], message, source.place(line))
+            template = _MESSAGES[_IDS[kind]]
+            if kind == Kind.STORES_OUTSIDE and cooperative:
+                template = "Thread {thread} stores to {image} at ({a}, {b}), outside the {size} grid. Guard the store."
+            elif kind == Kind.SCATTERS and step.tile:
+                template = (
+                    "Thread {thread} stores to {image} at ({a}, {b}), in another workgroup's tile. Store no halo cell."
+                )
+            elif kind == Kind.SCATTERS and (a, b) == (y, x):
+                template += " Here x and y are swapped: a cell is ivec2(x, y), the column first."
+            yield Fault(_IDS[kind], template.format(a=a, b=b, **details), source.place(line))
 
 
-def cautions(records: Array, source: Source) -> list[Problem]:
+def divergent_barrier(trace: Trace, source: Source) -> Problem | None:
+    """Every thread of a workgroup must pass the same barriers in the same order."""
+    passed = trace.threads[..., 3, :]
+    differs = (passed[..., :2] != passed[:, :1, :, :1, :2]).any((1, 3, 4))
+    if not differs.any():
+        return None
+    down, across = np.argwhere(differs)[0]
+    count, _, first, last = passed[down, :, across].reshape(-1, 4).T
+    most, fewest = count.argmax(), count.argmin()
+    message = (
+        f"The threads of workgroup ({across}, {down}) do not all pass the same barriers: one passes {count[most]} and "
+        f"another {count[fewest] if most != fewest else 'a different one'}. On a GPU that can hang. "
+        "Keep barrier() out of any "
+        "if or loop that depends on the thread, and do not return before it."
+    )
+    line = first[most] if first[most] != first[fewest] else last[most]
+    return Problem(message, source.place(int(line)), "divergent-barrier")
+
+
+def cautions(trace: Trace, source: Source) -> list[Problem]:
     """What gave a right number on this driver, and need not on another."""
-    line = int(records[:, :, 3, 2].max())
+    line = int(trace.threads[..., 4, 1].max())
     message = "pow is undefined for a negative number, and gets one here. Some GPUs give NaN: write x * x."
     return [Problem(message, source.place(line))] if line else []

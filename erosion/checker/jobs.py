@@ -8,6 +8,7 @@ import numpy as np
 
 from erosion.checker.faults import Fault, cautions, faults
 from erosion.checker.glsl.rewrite import SPOIL_ALL, Level
+from erosion.checker.races import races
 from erosion.checker.traced import Traced, Vetted
 from erosion.checker.verdict import Printed
 from erosion.course.task import Scene
@@ -17,6 +18,8 @@ from erosion.gpu.program import Program
 from erosion.gpu.source import Problem, Source
 from erosion.gpu.textures import GLEngine
 
+UNREPEATABLE = ("read-too-soon", "overwritten-too-soon", "two-writers", "scatter")
+_LOG_BUDGET = 1_000_000
 _POISON = {"f4": np.nan, "i4": -123456789}
 
 
@@ -28,7 +31,9 @@ class ShaderRun:
     notes: list[Problem]
     redeclared: list[Problem]
     unused: list[str]
-    workgroup: tuple[int, int]
+    footprint: tuple[int, int]
+    loads: float
+    """A cell, in the busiest workgroup."""
     prints: bool
 
 
@@ -43,28 +48,38 @@ def run_shader(step: Pass, source: Source, scenes: Sequence[Scene]) -> ShaderRun
         vetted, program = _compiled(step, source)
         results: list[Mapping[str, Array]] = []
         found: dict[str, Fault] = {}
-        notes = vetted.notes()
+        notes, loads, logged = vetted.notes(), 0, 0
+        sites = program.rewritten.sites
+        cooperative = bool(sites or step.tile)
         for scene in scenes:
-            outputs = _dispatch(program, step, scene)
+            # Races seldom depend on the data, so a shader with a long log is not logged on every scene.
+            outputs = _dispatch(program, step, scene, {"traced_logging": logged < _LOG_BUDGET or scene is scenes[-1]})
+            logged += len(program.trace.log)
             results.append(outputs)
-            notes += cautions(program.records, source)
-            new = [fault for fault in faults(program.records, step, source, outputs) if fault.id not in found]
+            notes += cautions(program.trace, source)
+            loads = max(loads, program.trace.most_loads())
+            new = list(faults(program.trace, step, source, outputs, cooperative))
+            # The tracer pulls a stray index back into range, which may itself make a race.
+            if not any(fault.id == "index-out-of-range" for fault in new):
+                new += races(program.trace.log, sites)
+            new = [fault for fault in new if fault.id not in found]
             if any(fault.id == "not-finite" for fault in new):
                 explainer = Traced(vetted, Level.EXPLAIN)
                 again = _dispatch(explainer, step, scene)
-                new += [f for f in faults(explainer.records, step, source, again) if f.id == "not-finite"]
-            if program.rewritten.unset and "no-value" not in found:
-                new += _unset_variables(program, step, scene, outputs)
+                new += [f for f in faults(explainer.trace, step, source, again, cooperative) if f.id == "not-finite"]
             found |= {fault.id: fault for fault in new}
-    prints = bool(program.rewritten.prints)
+            # With a race two runs may differ anyway.
+            if program.rewritten.unset and not found.keys() & {"no-value", "index-out-of-range", *UNREPEATABLE}:
+                found |= {fault.id: fault for fault in _unset_variables(program, step, scene, outputs)}
     return ShaderRun(
-        results,
-        list(found.values()),
-        list(dict.fromkeys(notes)),
-        vetted.redeclared(),
-        vetted.unused,
-        vetted.workgroup[:2],
-        prints,
+        outputs=results,
+        faults=list(found.values()),
+        notes=list(dict.fromkeys(notes)),
+        redeclared=vetted.redeclared(),
+        unused=vetted.unused,
+        footprint=program.footprint,
+        loads=loads / (program.footprint[0] * program.footprint[1]),
+        prints=bool(program.rewritten.prints),
     )
 
 
@@ -76,8 +91,8 @@ def printed(step: Pass, source: Source, scene: Scene, cell: tuple[int, int]) -> 
 
 
 @lru_cache(maxsize=4)
-def _trusted(source: Source) -> Program:
-    return Program(headless(), source)
+def _trusted(source: Source, tile: int) -> Program:
+    return Program(headless(), source, tile)
 
 
 def predict(
@@ -85,7 +100,7 @@ def predict(
 ) -> list[list[Mapping[str, Array]]]:
     """What our solution gives on each scene with each choice of known mistakes switched on."""
     with headless():
-        program = _trusted(source)
+        program = _trusted(source, step.tile)
         return [[_dispatch(program, step, scene, {"chosen_ways": choice}) for scene in scenes] for choice in choices]
 
 
@@ -111,5 +126,5 @@ def _unset_variables(program: Traced, step: Pass, scene: Scene, outputs: Mapping
         return []
     unset = program.rewritten.unset
     name, place = next((variable for number, variable in enumerate(unset) if matters(number)), unset[0])
-    message = f"{name} is used before it has a value. GLSL does not start variables at zero: give it one here."
+    message = f"{name} is used before it has a value. GLSL starts nothing at zero: give it a value first."
     return [Fault("no-value", message, place)]

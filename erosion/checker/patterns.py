@@ -102,11 +102,8 @@ def _places(outputs: list[_Output], workgroup: tuple[int, int]) -> Iterator[str]
         )
     if not any(mask[2:-2, 2:-2].any() for mask in masks):
         yield "is wrong only within two cells of the edges. A neighbour's neighbours must wrap too."
-    if all(mask.any() != (mask.shape[0] == mask.shape[1]) for mask in masks):
-        yield (
-            "is right only on a square grid whose side is a power of two. "
-            "Check for swapped x and y, a typed size, or & used as %."
-        )
+    if all(mask.any() != (mask.shape[0] == mask.shape[1]) for mask in masks if min(mask.shape) > 3):
+        yield "is right only on a square grid. Check for a width used as a height, or x and y swapped."
     worst = max(float(np.max(np.abs(o.got - o.expected)) / (np.max(np.abs(o.expected)) or 1)) for o in outputs)
     if worst < 0.01:
         yield (

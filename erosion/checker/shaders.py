@@ -13,7 +13,7 @@ from erosion.checker.tolerance import expect
 from erosion.checker.traced import RuleError
 from erosion.checker.verdict import Check, Diagnosis, Verdict
 from erosion.checker.worker import Worker
-from erosion.course.task import Task
+from erosion.course.task import Race, Task
 from erosion.errors import InputError
 from erosion.gpu.passes import Pass
 from erosion.gpu.source import ShaderError, Source
@@ -47,6 +47,7 @@ class PassJudge:
             run = self.worker.call(jobs.run_shader, self.step, source, self.scenes)
         except ShaderError as error:
             verdict.checks += rejected(error)
+            verdict.mistakes += [Diagnosis(problem.id, problem.message) for problem in error.problems if problem.id]
             return
         verdict.checks.append(Check("compiles", True))
         verdict.checks += [Check(RULES, False, f.message, f.place) for f in run.faults] or [Check(RULES, True)]
@@ -56,11 +57,14 @@ class PassJudge:
         trials = list(zip(self.expectations, run.outputs, strict=True))
         verdict.checks += [compare.conserves(law, trials) for law in self.task.conserved]
         verdict.checks.append(compare.matches_reference(trials))
+        if self.task.race and self.task.race.most_loads:
+            _count_loads(self.task.race, run.loads, verdict)
         verdict.comparisons += compare.comparisons(trials)
         failing = next((trial for trial in trials if not trial[0].met_by(trial[1])), None)
         if failing:
             verdict.case = compare.smallest_case(self.step, self.task.grid, *failing)
-            if self.options.diagnose and not verdict.untouched:
+            repeatable = not any(fault.id in jobs.UNREPEATABLE for fault in run.faults)
+            if self.options.diagnose and repeatable and not verdict.untouched:
                 self._explain(trials, run, verdict)
         if run.prints:
             self._print(source, failing, verdict)
@@ -75,7 +79,7 @@ class PassJudge:
         verdict.notes += [Check("note", True, note.message, note.place) for note in run.redeclared[:1]]
         if not named and not any(fault.id == "never-written" for fault in run.faults):
             unused = f" Nothing in your result depends on {', '.join(run.unused)}." if run.unused else ""
-            verdict.pattern = (describe(trials, run.workgroup) + unused).strip()
+            verdict.pattern = (describe(trials, run.footprint) + unused).strip()
 
     def _print(self, source: Source, failing: compare.Trial | None, verdict: Verdict) -> None:
         x, y = self.options.cell or ((verdict.case.x, verdict.case.y) if verdict.case else (1, 1))
@@ -85,6 +89,16 @@ class PassJudge:
             raise InputError(f"No scene has a cell ({x}, {y}). Choose one nearer to (0, 0).")
         verdict.printed = self.worker.call(jobs.printed, self.step, source, scene, (x, y))
         verdict.printed_from = f"cell ({x}, {y}) of {scene}"
+
+
+def _count_loads(race: Race, loads: float, verdict: Verdict) -> None:
+    each = "a cell" if race.steps == 1 else "a cell for each step"
+    message = f"It makes {loads / race.steps:.3g} loads {each}; the limit is {race.most_loads:g}."
+    within = loads / race.steps <= race.most_loads
+    if not within:
+        message += " Load each cell of the tile and its halo once, and take it from shared memory after that."
+        verdict.mistakes.append(Diagnosis("too-many-loads", message))
+    verdict.checks.append(Check("loads little", within, message))
 
 
 def rejected(error: ShaderError) -> list[Check]:

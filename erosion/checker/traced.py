@@ -1,5 +1,6 @@
 """A learner's shader, compiled so that it is safe to run and reports what it did. Runs in the worker."""
 
+import math
 import re
 from collections.abc import Mapping
 from dataclasses import replace
@@ -7,6 +8,7 @@ from dataclasses import replace
 import moderngl
 import numpy as np
 
+from erosion.checker.faults import Trace, divergent_barrier
 from erosion.checker.glsl.explain import explained, stray_character
 from erosion.checker.glsl.rewrite import LOOP_BUDGET, MAX_PRINTS, SPOIL_NONE, Level, rewrite
 from erosion.checker.glsl.rules import violations
@@ -18,6 +20,9 @@ from erosion.gpu.program import Program
 from erosion.gpu.source import Problem, ShaderError, Source
 
 _HEADER = 16 * (1 + 2 * MAX_PRINTS)
+_SLOTS = 5
+_LONGEST_LOG = 8_000_000
+"""Uses of shared memory by the two workgroups that are logged. Every driver allows a buffer of that size."""
 _PRINT_TYPES = ("f4", "i4", "u4", "i4")
 
 
@@ -26,7 +31,7 @@ class RuleError(ShaderError):
 
 
 class Vetted:
-    """A shader that the driver compiles as written, and that fits its pass. It is never run as written."""
+    """A shader that the driver compiles as written, and that fits its pass."""
 
     def __init__(self, device: Device, step: Pass, source: Source) -> None:
         if stray := stray_character(source):
@@ -36,10 +41,11 @@ class Vetted:
         text = re.sub(r"(?<=version )4[456]0", lambda asked: min(asked[0], newest), source.text, count=1)
         source = replace(source, text=text)
         try:
-            compiled = Program(device, source)
+            compiled = Program(device, source, step.tile)
         except ShaderError as error:
             raise ShaderError(*(explained(problem, source) for problem in error.problems)) from None
         self.device, self.step, self.workgroup = device, step, compiled.workgroup
+        self.unguarded = compiled
         self.shader = Shader(source)
         self.unused = [name for name in step.uniforms if name not in compiled.uniforms]
         if problems := violations(self.shader, step, compiled):
@@ -67,32 +73,67 @@ class Vetted:
 
 
 class Traced(Program):
-    """After a dispatch, `records` holds a record for each thread and `printed` what the chosen cell printed."""
+    """After a dispatch at Level.TRACE or above, `trace` holds what it did."""
+
+    trace: Trace
 
     def __init__(self, vetted: Vetted, level: Level) -> None:
         self.rewritten = rewrite(vetted.shader, vetted.step, level, vetted.workgroup[0])
-        super().__init__(vetted.device, self.rewritten.source)
+        super().__init__(vetted.device, self.rewritten.source, vetted.step.tile)
         self.source = vetted.shader.source
-        self.records: Array = np.zeros(0)
         self.printed: list[Printed] = []
-        self._slots = 3 + len(vetted.step.outputs) if level >= Level.TRACE else 0
+        with self.device as gl:
+            self._log = gl.buffer(reserve=16 * (2**17 if self.rewritten.sites else 1))
+        self._outputs = len(vetted.step.outputs) if level >= Level.TRACE else 0
 
     def dispatch(self, shape: Shape, images: Mapping[str, moderngl.Texture], values: Mapping[str, object]) -> None:
-        rows, columns = (-(-cells // group) * group for cells, group in zip(shape, self.workgroup[1::-1], strict=True))
+        values = {
+            "traced_spoiled": SPOIL_NONE,
+            "traced_chosen_cell": (-1, -1),
+            "traced_rehearsal": False,
+            "traced_logging": False,
+            **values,
+        }
+        if self.rewritten.barriers and not self.device.software:
+            self._run(shape, images, {**values, "traced_rehearsal": True, "traced_logging": False})
+        self._run(shape, images, values)
+
+    def _run(self, shape: Shape, images: Mapping[str, moderngl.Texture], values: Mapping[str, object]) -> None:
+        down, across = (-(-cells // each) for cells, each in zip(shape, self.footprint[::-1], strict=True))
+        layout = (down, self.workgroup[1], across, self.workgroup[0], _SLOTS if self._outputs else 0, 4)
         with self.device as gl:
-            buffer = gl.buffer(bytes(_HEADER + 16 * max(1, rows * columns * self._slots)))
-            buffer.bind_to_storage_buffer(0)
-            super().dispatch(shape, images, {"traced_spoiled": SPOIL_NONE, "traced_chosen_cell": (-1, -1), **values})
-            words = np.frombuffer(buffer.read(), "i4").reshape(-1, 4)
-        runaway, count = words[0, :2]
-        if runaway:
-            message = (
-                f"This loop never ends: a thread was stopped after {LOOP_BUDGET:,} turns. "
-                "Check that each turn brings its condition closer to false."
+            records = gl.buffer(bytes(_HEADER + 4 * max(4, math.prod(layout))))
+            stores = gl.buffer(bytes(4 * max(1, self._outputs * shape[0] * shape[1])))
+            for binding, buffer in enumerate([records, stores, self._log]):
+                buffer.bind_to_storage_buffer(binding)
+            super().dispatch(shape, images, values)
+            words = np.frombuffer(records.read(), "i4")
+            runaway, prints, logged = words[:3].tolist()
+            if runaway:
+                message = (
+                    f"This loop never ends: a thread was stopped after {LOOP_BUDGET:,} turns. "
+                    "Check that each turn brings its condition closer to false."
+                )
+                raise RuleError(Problem(message, self.source.place(runaway), "runaway-loop"))
+            if logged > _LONGEST_LOG:
+                message = f"A workgroup uses shared memory over {_LONGEST_LOG // 2:,} times. Work each value out once."
+                raise RuleError(Problem(message))
+            if 16 * logged > self._log.size:
+                self._log = gl.buffer(reserve=16 * logged)
+                self._run(shape, images, values)
+                return
+            if not self._outputs:
+                return
+            self.trace = Trace(
+                threads=words[_HEADER // 4 :].reshape(layout),
+                stored=np.frombuffer(stores.read(), "i4").reshape(-1, *shape),
+                log=np.frombuffer(self._log.read(16 * logged) if logged else b"", "i4").reshape(-1, 4),
             )
-            raise RuleError(Problem(message, self.source.place(int(runaway))))
-        self.printed = [self._print(*words[1 + 2 * i : 3 + 2 * i]) for i in range(min(count, MAX_PRINTS))]
-        self.records = words[_HEADER // 16 :][: rows * columns * self._slots].reshape(rows, columns, self._slots, 4)
+        self.printed = [
+            self._print(*words[4 + 8 * i : 12 + 8 * i].reshape(2, 4)) for i in range(min(prints, MAX_PRINTS))
+        ]
+        if problem := divergent_barrier(self.trace, self.source):
+            raise RuleError(problem)
 
     def _print(self, head: Array, bits: Array) -> Printed:
         call, kind, components, _ = head.tolist()

@@ -12,12 +12,12 @@ from erosion.course.task import Task
 from erosion.gpu.source import Source
 
 
-def with_edits(task: Task, ways: Sequence[Mapping[str, str]]) -> Answer:
+def with_edits(task: Task, ways: Sequence[Mapping[str, str]], expressions: bool = True) -> Answer:
     """The solution with known mistakes made in it, and in what it includes."""
     files = {}
     for name, file in solution(task).files.items():
         text = file.loaded.text if isinstance(file.loaded, Source) else file.text
-        text = edited(text, ways, lambda _, __, new: new if task.loop else f"({new})")
+        text = edited(text, ways, lambda _, __, new: f"({new})" if expressions and not task.loop else new)
         files[name] = AnswerFile.of(file.path, text.encode(), shader=not task.loop)
     return replace(solution(task), files=files)
 
@@ -27,10 +27,11 @@ def validate(checker: Checker, task: Task) -> Iterator[Check]:
     yield Check("the solution passes", verdict.passed, " ".join(check.message for check in verdict.checks).strip())
     verdict = checker.check(read_answer(task, task.stub(task.files[0]).parent))
     yield Check("the stub compiles and fails", verdict.checks[0].passed and not verdict.passed)
-    catalogued = {mistake.id for mistake in task.mistakes}
     for mistake in task.mistakes:
+        # An edit may break a rule in passing. What matters is that no mistake of its own sort is named wrongly.
+        catalogued = {other.id for other in task.mistakes if bool(other.message) == bool(mistake.message)}
         for number, way in enumerate(mistake.edits, 1):
-            verdict = checker.check(with_edits(task, [way]))
+            verdict = checker.check(with_edits(task, [way], expressions=bool(mistake.message)))
             named = [found.id for found in verdict.mistakes if found.id in catalogued]
             outcome = "it passes" if verdict.passed else f"named as {', '.join(named) or 'nothing'}"
             yield Check(f"{mistake.id} ({number}) is named", not verdict.passed and named == [mistake.id], outcome)

@@ -56,6 +56,16 @@ class Comparison:
     before: Array | None
 
 
+@dataclass(frozen=True)
+class Timings:
+    side: int
+    seconds: dict[str, float]
+    """For one step."""
+    copy_rate: float
+    """Bytes a second, read and written."""
+    software: bool
+
+
 @dataclass
 class Verdict:
     task: str
@@ -72,6 +82,7 @@ class Verdict:
     printed_from: str = ""
     output: str = ""
     """What a Python answer printed."""
+    timings: Timings | None = None
     plots: dict[str, list[float]] = field(default_factory=dict)
     frames: list[Array] = field(default_factory=list)
 

@@ -5,6 +5,7 @@ import sys
 from argparse import Namespace
 from collections import Counter
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from erosion.checker.answer import Answer, AnswerFile, MissingAnswerError, read_answer, solution
@@ -17,42 +18,60 @@ from erosion.errors import InputError, unknown
 from erosion.files import write_atomically
 from erosion.gpu.source import read_bytes
 from erosion.learner import progress
-from erosion.learner.marking import mark
+from erosion.learner.marking import add_timings, mark
+from erosion.learner.pages import print_notices
 from erosion.learner.workspace import Workspace
 from erosion.report import machine
 from erosion.report.console import Screen, shown
 from erosion.report.terminal import print_verdict
 
+Answers = Callable[[Task], Answer]
+
 
 def check(options: Namespace) -> int:
     checker = Checker(options.worker, Options(options.seed, options.cell))
-    named = find_tasks(options.names)
-    tasks = list(TASKS) if options.all else named
-    workspace = None
-    judge: Callable[[Task], Verdict]
+    tasks = list(TASKS) if options.all else find_tasks(options.names)
+    workspace = None if options.file or options.solutions else Workspace.here()
+    answers: Answers = solution
     if options.file:
         if len(tasks) != 1:
             raise InputError("--file checks one task. Name it: erosion check move-water --file mine.glsl")
-        judge = lambda task: _check_file(checker, task, options.file)  # noqa: E731
-    elif options.solutions:
-        tasks, judge = tasks or list(TASKS), lambda task: checker.check(solution(task))
-    else:
-        workspace = here = Workspace.here()
-        current = None if tasks else progress.current_task(here)
-        tasks, judge = tasks or ([current] if current else list(TASKS)), lambda task: mark(checker, here, task)
+        answers = partial(_from_file, options.file, tasks[0])
+    elif workspace:
+        answers = workspace.answer
+        current = None if tasks else progress.current_task(workspace)
+        tasks = [current] if current else tasks
     _refuse_to_overwrite(options)
 
     screen, verdicts = Screen(), []
-    for task in tasks:
+    for task in tasks or TASKS:
         try:
-            verdicts.append(judge(task))
+            verdict = mark(checker, workspace, task) if workspace else checker.check(answers(task), answers)
+            if not options.json and not options.solutions:
+                add_timings(checker, verdict, answers(task), answers)
         except MissingAnswerError as error:
             if len(tasks) == 1:
                 raise
-            verdicts.append(Verdict(task.id, checks=[Check("is there", False, str(error))]))
+            verdict = Verdict(task.id, checks=[Check("is there", False, str(error))])
+        verdicts.append(verdict)
         if not options.json:
-            print_verdict(screen, verdicts[-1])
-    renderer, passed = options.worker.renderer(), sum(verdict.passed for verdict in verdicts)
+            print_verdict(screen, verdict)
+    _report(options, screen, verdicts)
+    if workspace:
+        print_notices(workspace)
+    return int(not all(verdict.passed for verdict in verdicts))
+
+
+def _from_file(where: Path, named: Task, task: Task) -> Answer:
+    """Any other answer that a task needs comes from the same folder, if it was given one that has it, or is ours."""
+    if task is not named and not all((where / name).is_file() for name in task.files):
+        return solution(task)
+    workspace = Workspace.around(where)
+    return read_answer(task, where, workspace.includes if workspace else [])
+
+
+def _report(options: Namespace, screen: Screen, verdicts: list[Verdict]) -> None:
+    renderer = options.worker.renderer()
     if options.junit:
         write_atomically(options.junit, machine.as_junit(verdicts))
     if options.report:
@@ -61,25 +80,10 @@ def check(options: Namespace) -> int:
         write_atomically(options.report / "index.html", as_html(renderer, verdicts))
     if options.json:
         print(machine.as_json(renderer, verdicts))
-    else:
-        screen.say(f"{passed} of {len(verdicts)} passed, on {renderer}", "dim")
-        if options.report:
-            screen.verbatim(f"The report is {shown(options.report / 'index.html')}")
-    for notice in workspace.records.notices() if workspace else ():
-        Screen(stderr=True).say(notice, "yellow")
-    return int(passed < len(verdicts))
-
-
-def _check_file(checker: Checker, task: Task, where: Path) -> Verdict:
-    """A finale takes its earlier answers from the same folder, if it was given one that has them."""
-    workspace = Workspace.around(where)
-    includes = workspace.includes if workspace else []
-
-    def earlier(used: Task) -> Answer:
-        present = all((where / name).is_file() for name in used.files)
-        return read_answer(used, where, includes) if present else solution(used)
-
-    return checker.check(read_answer(task, where, includes), earlier)
+        return
+    screen.say(f"{sum(verdict.passed for verdict in verdicts)} of {len(verdicts)} passed, on {renderer}", "dim")
+    if options.report:
+        screen.verbatim(f"The report is {shown(options.report / 'index.html')}")
 
 
 def _refuse_to_overwrite(options: Namespace) -> None:

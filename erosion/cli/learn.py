@@ -49,17 +49,12 @@ def init(options: Namespace) -> int:
     screen.say(
         f"Files: {len(changes.added)} added, {len(changes.refreshed)} refreshed, {len(changes.kept)} of yours kept."
     )
-    print_notices(workspace)
+    pages.print_notices(workspace)
     inside = Path.cwd().resolve().is_relative_to(workspace.root)
     screen.verbatim(
         "To start: erosion" if inside else f"To start: cd {shlex.quote(shown(workspace.root))} && erosion", "bold"
     )
     return 0
-
-
-def print_notices(workspace: Workspace) -> None:
-    for notice in workspace.records.notices():
-        Screen(stderr=True).say(notice, "yellow")
 
 
 def _chosen(name: str | None, workspace: Workspace | None) -> Task:
@@ -74,7 +69,7 @@ def list_tasks(options: Namespace) -> int:
         statuses = progress.statuses(workspace)
         pages.print_list(screen, statuses, progress.current_task(workspace))
         pages.print_bar(screen, statuses)
-        print_notices(workspace)
+        pages.print_notices(workspace)
     else:
         pages.print_list(screen, dict.fromkeys(TASKS), None)
         screen.say("To work on these, run `erosion init my-course`.")
@@ -101,7 +96,7 @@ def hint(options: Namespace) -> int:
         Screen().say(f"Your {task.id} passes. `erosion solution {task.id}` shows ours beside it.")
     else:
         pages.print_hint(Screen(), *progress.next_hint(workspace, verdict, task))
-    print_notices(workspace)
+    pages.print_notices(workspace)
     return 0
 
 

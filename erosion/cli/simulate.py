@@ -3,7 +3,7 @@
 import tempfile
 from argparse import Namespace
 from collections.abc import Callable, Collection, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -167,6 +167,7 @@ def _running(plan: "Plan") -> Iterator[Callable[[Callable[..., Any]], Any]]:
     """A way to call a Run's methods. With a learner's shaders the Run is in the worker."""
     from erosion.checker import remote
     from erosion.checker.worker import Worker, time_limit
+    from erosion.learner.mine import rehearse
     from erosion.runs.run import Run
 
     if not plan.swapped:
@@ -174,8 +175,8 @@ def _running(plan: "Plan") -> Iterator[Callable[[Callable[..., Any]], Any]]:
         yield lambda method: method(run)
         return
     seconds = time_limit() * remote.patience(plan.recipe.terrain.heights.size)
-    with ExitStack() as stack:
-        worker = stack.enter_context(Worker())
+    with Worker() as worker:
+        worker.call(rehearse, plan.recipe.kind, plan.swapped)
         worker.send(remote.create, Run, plan)
         worker.receive(seconds)
 

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from erosion.assets import asset
-from erosion.course import rivers
+from erosion.course import rivers, speed
 from erosion.course.task import Task
 from erosion.errors import unknown
 
-CHAPTERS = (rivers.CHAPTER,)
+CHAPTERS = (rivers.CHAPTER, speed.CHAPTER)
 TASKS = tuple(task for chapter in CHAPTERS for task in chapter.tasks)
 
 

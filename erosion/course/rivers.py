@@ -11,8 +11,8 @@ from erosion.models.rivers.schedule import PLAIN
 
 QUOTED = DEFAULTS | {"relief": 10.0, "low": 0.0, "high": 1.0, "puddle": 0.01}
 
-_HILL = np.array([[0.5, 0.5, 0.5, 0.5], [0.5, 0.7, 0.4, 0.5], [0.5, 0.6, 0.5, 0.5]])
-_POOLS = np.array([[0.02, 0.0, 0.1, 0.02], [0.05, 0.01, 0.15, 0.02], [0.02, 0.03, 0.0, 0.04]])
+_HILL = np.array([[0.5, 0.5, 0.5, 0.5, 0.5], [0.5, 0.7, 0.4, 0.5, 0.5], [0.5, 0.6, 0.5, 0.5, 0.5]])
+_POOLS = np.array([[0.02, 0.0, 0.1, 0.02, 0.06], [0.05, 0.01, 0.15, 0.02, 0.0], [0.02, 0.03, 0.0, 0.04, 0.01]])
 
 
 def _scene(name: str, height: Array, water: Array | float, sediment: Array | float, **changes: float) -> Scene:
@@ -44,27 +44,28 @@ def _random(
 
 def _hills(random: np.random.Generator) -> Scene:
     """Smooth, so that its pictures show a mistake's shape."""
-    y, x = 2 * np.pi * np.indices((16, 24)) / np.reshape((16, 24), (2, 1, 1))
+    y, x = 2 * np.pi * np.indices((18, 24)) / np.reshape((18, 24), (2, 1, 1))
     turns = 2 * np.pi * random.random(3)
     height = 0.5 + 0.15 * np.sin(x + turns[0]) * np.cos(y + turns[1]) + 0.05 * np.sin(2 * x + y + turns[2])
     return _scene("hills", height, 0.03 + 0.02 * np.sin(x + y), 0.04 + 0.02 * np.cos(x), rain=1e-4, max_cut=0.02)
 
 
 def scenes(seed: int) -> list[Scene]:
+    """No side is a power of two. Those hide mistakes, and llvmpipe compiles a shader again for them."""
     random = np.random.default_rng(seed)
     return [
         _scene("hill and hollow", _HILL, 0.02, 0.01),
         _scene("pools", _HILL, _POOLS, _POOLS[::-1, ::-1] / 2),
         _scene("level", np.full((3, 5), 0.5), 0.02, 0.01),
         _random(random, "rough", (5, 7), 0.1, base=0.2),
-        _random(random, "square", (16, 16), 0.1),
         _hills(random),
         _random(random, "faint", (11, 13), 1e-4, calm=0),
         _random(random, "huge, below zero", (13, 9), 300, base=-200, calm=0.002),
         _random(random, "half dry", (21, 37), 0.03, dry=0.5, rain=0),
         _random(random, "quick to settle", (45, 19), 0.3, move=0.25, settle=0.7, pick_up=0.15),
-        _random(random, "long", (2, 1031), 0.1),
-        _random(random, "tall", (1031, 2), 0.1),
+        _random(random, "square", (48, 48), 0.1),
+        _random(random, "long", (3, 1031), 0.1),
+        _random(random, "tall", (1031, 3), 0.1),
         _random(random, "large", (67, 71), 0.05, base=0.1, move=0.95, settle=0.6),
     ]
 

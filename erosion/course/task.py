@@ -65,12 +65,24 @@ class Finale:
 
 
 @dataclass(frozen=True)
+class Race:
+    """The task is about speed. It is judged by counting loads, and timed beside the `previous` way only for show."""
+
+    previous: tuple["Task", ...]
+    most_loads: float = 0
+    """For each cell and step, in the busiest workgroup. 0 is no limit."""
+    steps: int = 1
+    """How many one dispatch makes."""
+
+
+@dataclass(frozen=True)
 class Mistake:
     """Each of its `edits` is one way to make it: expressions of the solution, and what replaces them."""
 
     id: str
-    message: str
     edits: Sequence[Mapping[str, str]]
+    message: str = ""
+    """Empty if the tracer names this mistake by itself, in which case its edits may change any text."""
     fault: str = ""
     """What the tracer sees too, where that tells it from another mistake with the same output."""
 
@@ -86,6 +98,7 @@ class Task:
     derived: tuple[Pass, ...] = ()
     """Passes that made some of the inputs. An answer may work those out afresh, and round differently."""
     finale: Finale | None = None
+    race: Race | None = None
     slack: float = 0.0
     """Absolute error to allow beyond rounding, where GLSL's built-in functions are allowed some."""
     defaults: Mapping[str, float] = field(default_factory=dict)
@@ -141,8 +154,8 @@ class Task:
 
     @cached_property
     def mistakes(self) -> list[Mistake]:
-        shared = _read_toml(self.solution_folder.parent / "chapter.toml")["mistakes"]
-        chosen = [entry for entry in shared if entry["id"] in self.data.get("chapter_mistakes", [])]
+        common = _read_toml(asset("solutions", "common.toml"))["mistakes"]
+        chosen = [entry for entry in common if entry["id"] in self.data.get("common_mistakes", [])]
         return [Mistake(**entry) for entry in self.data["mistakes"] + chosen]
 
 

@@ -13,6 +13,7 @@ import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from types import CodeType
 from typing import Annotated, Any, get_args, get_origin
 
 import numpy as np
@@ -42,6 +43,9 @@ class Format:
         return shape if self.channels == 1 else (*shape, self.channels)
 
 
+DECLARED: set[CodeType] = set()
+"""The code of every pass's law."""
+
 R32F = Format("r32f", "image2D", 1, "f4")
 RGBA32F = Format("rgba32f", "image2D", 4, "f4")
 R32I = Format("r32i", "iimage2D", 1, "i4")
@@ -54,6 +58,8 @@ Whole = Annotated[Array, R32I]
 @dataclass(frozen=True, eq=False)
 class Pass:
     name: str
+    module: str
+    """Where it can be imported from, under its name."""
     shader: Path
     law: Callable[..., Any]
     inputs: Mapping[str, Format]
@@ -74,7 +80,7 @@ class Pass:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A pass travels to the worker by name."""
-        return _import_pass, (self.law.__module__, self.law.__name__)
+        return _import_pass, (self.module, self.name)
 
 
 def _import_pass(module: str, name: str) -> object:
@@ -87,12 +93,14 @@ def gather(
     """Declare a pass. `resize` gives the outputs' shape from the first input's, where they differ."""
 
     def declare(law: Callable[..., Any]) -> Pass:
+        DECLARED.add(law.__code__)
         signature = inspect.signature(law)
         returned = signature.return_annotation
         outputs = get_args(returned) if get_origin(returned) is tuple else [returned]
         arguments = signature.parameters.values()
         return Pass(
             name=law.__name__,
+            module=law.__module__,
             shader=asset(shader),
             law=law,
             inputs={a.name: get_args(a.annotation)[1] for a in arguments if a.kind is not a.KEYWORD_ONLY},

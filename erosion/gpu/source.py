@@ -30,6 +30,8 @@ class Place:
 class Problem:
     message: str
     place: Place | None = None
+    id: str = ""
+    """For a mistake that has a name."""
 
 
 class ShaderError(ErosionError):

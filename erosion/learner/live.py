@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any
 
-from erosion.checker import jobs, remote
+from erosion.checker import remote
 from erosion.checker.answer import AnswerFile
 from erosion.checker.traced import guarded
 from erosion.checker.worker import Worker, WorkerLostError, time_limit
@@ -31,10 +31,7 @@ class _Remote:
     def load(self, files: Mapping[Pass, AnswerFile]) -> None:
         """If any fails, the passes that were running stay."""
         sources = {step: file.source() for step, file in files.items()}
-        # A tiny scene shows up most endless loops before they can cost a whole grid's time.
-        for task in mine.tasks_of(self.session.recipe.kind):
-            for step in sources.keys() & task.passes:
-                jobs.run_shader(step, sources[step], task.scenes(0)[:1])
+        mine.rehearse(self.session.recipe.kind, sources)
         self.session = Session(GLEngine(headless(), guarded(headless(), sources)), self.session.recipe)
 
     def tick(self, orders: Orders) -> Sight | None:

@@ -1,10 +1,13 @@
 """Checking a workspace's answer, and keeping what comes of it."""
 
+from collections.abc import Callable
 from pathlib import Path
 
+from erosion.checker.answer import Answer
 from erosion.checker.checker import Checker
 from erosion.checker.verdict import Check, Verdict
 from erosion.course.task import Task
+from erosion.errors import ErosionError
 from erosion.learner import progress
 from erosion.learner.workspace import Workspace
 
@@ -27,3 +30,12 @@ def _keep_animation(workspace: Workspace, task: Task, verdict: Verdict) -> Path:
     if not path.exists():
         workspace.records.keep(path, gif([enlarged(frame) for frame in verdict.frames]))
     return path
+
+
+def add_timings(checker: Checker, verdict: Verdict, answer: Answer, earlier: Callable[[Task], Answer]) -> None:
+    """After a pass at a task about speed. The verdict is settled already, and stands whatever happens here."""
+    if verdict.passed and answer.task.race:
+        try:
+            verdict.timings = checker.race(answer, earlier)
+        except ErosionError as error:
+            verdict.notes.append(Check("note", True, f"It could not be timed. {error}"))

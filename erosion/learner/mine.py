@@ -3,10 +3,12 @@
 from collections.abc import Collection, Mapping
 from contextlib import suppress
 
+from erosion.checker import jobs
 from erosion.checker.answer import AnswerFile, MissingAnswerError
 from erosion.course.catalogue import TASKS
 from erosion.course.task import Task
 from erosion.gpu.passes import Pass
+from erosion.gpu.source import Source
 from erosion.learner.workspace import Workspace
 from erosion.models.model import Model
 
@@ -38,3 +40,10 @@ def whose(kind: type[Model], values: Mapping[str, float], mine: Collection[Pass]
     sentences = [f"{title}: {', '.join(ids)}." for title, ids in groups.items() if ids]
     needed = kind.settings_for([step.name for step in idle]).items()
     return " ".join([*sentences, *(f"Set {name}={value:g} to run more of them." for name, value in needed)])
+
+
+def rehearse(kind: type[Model], sources: Mapping[Pass, Source]) -> None:
+    """A job. A tiny traced scene shows up endless loops and stray barriers before they meet a whole grid."""
+    for task in tasks_of(kind):
+        for step in sources.keys() & task.passes:
+            jobs.run_shader(step, sources[step], task.scenes(0)[:1])

@@ -12,12 +12,12 @@ from erosion.course.task import Task
 from erosion.errors import InputError
 from erosion.learner import pages, progress
 from erosion.learner.keys import keyboard
-from erosion.learner.marking import mark
+from erosion.learner.marking import add_timings, mark
 from erosion.learner.progress import Status
 from erosion.learner.saves import POLL, Saves
 from erosion.learner.workspace import Workspace
 from erosion.report.console import Screen, shown
-from erosion.report.terminal import print_verdict
+from erosion.report.terminal import print_timings, print_verdict
 
 _KEYS = "h hint   b brief   l list   n next task   r re-run   v view   q quit"
 _FOOTER_LINES = 6
@@ -74,6 +74,10 @@ class Watch:
             self.screen.fresh_page()
             print_verdict(self.screen, self.verdict, details_first=self.screen.is_terminal)
         if self.verdict.passed:
+            with suppress(InputError, OSError):
+                add_timings(self.checker, self.verdict, self.workspace.answer(self.task), self.workspace.answer)
+            if self.verdict.timings:
+                print_timings(self.screen, self.verdict.timings)
             self._arrive(self._following(), passed=self.verdict)
         else:
             self._footer()

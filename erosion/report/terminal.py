@@ -9,7 +9,7 @@ from rich.segment import Segment, Segments
 from rich.style import Style
 from rich.text import Text
 
-from erosion.checker.verdict import Case, Check, Comparison, Verdict
+from erosion.checker.verdict import Case, Check, Comparison, Timings, Verdict
 from erosion.report import colours
 from erosion.report.console import Screen, shown
 
@@ -32,7 +32,7 @@ def print_verdict(screen: Screen, verdict: Verdict, details_first: bool = False)
             _print_details(screen, verdict)
             screen.say()
         screen.print(headline)
-        for check in [*failed, *verdict.notes]:
+        for check in [*(failed or [check for check in verdict.checks if check.message]), *verdict.notes]:
             _print_check(screen, check)
         if not (details_first and failed):
             _print_details(screen, verdict)
@@ -51,6 +51,8 @@ def _print_details(screen: Screen, verdict: Verdict) -> None:
     _print_prints(screen, verdict)
     for title, values in verdict.plots.items():
         _print_plot(screen, title, values)
+    if verdict.timings:
+        print_timings(screen, verdict.timings)
 
 
 def _print_check(screen: Screen, check: Check) -> None:
@@ -149,3 +151,25 @@ def _print_plot(screen: Screen, title: str, values: Sequence[float]) -> None:
     for level in reversed(range(height)):
         label = f"{top:.3g}" if level == height - 1 else "0" if level == 0 else ""
         screen.verbatim(f"  {label:>9} |" + "".join("*" if at == level else " " for at in levels).rstrip(), "cyan")
+
+
+def print_timings(screen: Screen, timings: Timings) -> None:
+    cells, width = timings.side**2, max(map(len, timings.seconds))
+    screen.say(f"One step of {timings.side}x{timings.side}:", "bold", indent=2)
+    for name, seconds in timings.seconds.items():
+        screen.verbatim(
+            f"    {name:<{width}}  {1000 * seconds:8.3f} ms  {cells / seconds / 1e6:8.0f} million cells a second"
+        )
+    # Three fields of four bytes, read and written.
+    copy = (
+        f"This machine copies {timings.copy_rate / 1e9:.0f} GB a second, so just copying the state would take "
+        f"{24_000 * cells / timings.copy_rate:.3f} ms."
+    )
+    screen.say(copy, indent=2)
+    if timings.software:
+        screen.say(
+            "This is a software renderer, so do not read much into these. Here shared memory is no faster than any "
+            "other and barriers are slow, which can reverse the order that a GPU would give.",
+            "yellow",
+            indent=2,
+        )

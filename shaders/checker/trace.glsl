@@ -2,7 +2,7 @@
 // TRACED_ constants, and routes the shader's loops, subscripts, loads and stores through these functions.
 //
 // A thread keeps its notes in private variables and files them once, in a record of its own, so the trace
-// needs no atomics and does not depend on the order in which threads run.
+// does not depend on the order in which threads run.
 
 // A fault is (kind + 256 * image, line, a, b), where a kind of 0 means none.
 ivec4 traced_flow_fault = ivec4(0);
@@ -10,15 +10,24 @@ ivec4 traced_load_fault = ivec4(0);
 ivec4 traced_store_fault = ivec4(0);
 int traced_first_nan = 0;
 int traced_negative_base = 0;
-int traced_stored[TRACED_OUTPUTS];
+int traced_loads = 0;
+// (how many passed, a hash of their lines, the first line, the last line)
+ivec4 traced_barriers = ivec4(0);
 
 layout(std430, binding = 0) coherent buffer traced_Records {
     int traced_runaway;
     int traced_printed;
+    int traced_logged;
     ivec4 traced_prints[2 * TRACED_PRINTS];
     ivec4 traced_records[];
 };
 
+// For each output and cell, the line that stored it.
+layout(std430, binding = 1) buffer traced_Stores { int traced_stored[]; };
+layout(std430, binding = 2) buffer traced_Log { ivec4 traced_log[]; };
+
+uniform bool traced_rehearsal;
+uniform bool traced_logging;
 uniform ivec2 traced_chosen_cell;
 uniform int traced_spoiled;
 
@@ -54,20 +63,49 @@ bool traced_outside(ivec2 cell, ivec2 size) {
 
 // Outputs are numbered first, from 0.
 ivec2 traced_load(int image, int line, ivec2 size, ivec2 cell) {
+    traced_loads++;
     int kind = image < TRACED_OUTPUTS ? TRACED_READS_OUTPUT : TRACED_LOADS_OUTSIDE;
     traced_note(traced_load_fault, image < TRACED_OUTPUTS || traced_outside(cell, size), kind + 256 * image, line, cell);
     return cell;
 }
 
+#if TRACED_TILE
+bool traced_owns(ivec2 cell) { return !traced_outside(cell - ivec2(gl_WorkGroupID.xy) * TRACED_TILE, ivec2(TRACED_TILE)); }
+#else
+bool traced_owns(ivec2 cell) { return cell == ivec2(gl_GlobalInvocationID.xy); }
+#endif
+
 ivec2 traced_store(int image, int line, ivec2 size, ivec2 cell) {
-    int slot = min(image, TRACED_OUTPUTS - 1);
     int kind = image >= TRACED_OUTPUTS ? TRACED_WRITES_INPUT
-        : cell != ivec2(gl_GlobalInvocationID.xy) ? TRACED_SCATTERS
-        : traced_outside(cell, size) ? TRACED_STORES_OUTSIDE
-        : traced_stored[slot] != 0 ? TRACED_WRITES_TWICE : 0;
+        : !traced_owns(cell) ? TRACED_SCATTERS
+        : traced_outside(cell, size) ? TRACED_STORES_OUTSIDE : 0;
+    if (kind == 0) {
+        int blame = traced_first_nan != 0 ? traced_first_nan : line;
+        if (atomicExchange(traced_stored[(image * size.y + cell.y) * size.x + cell.x], blame) != 0) kind = TRACED_WRITES_TWICE;
+    }
     traced_note(traced_store_fault, kind != 0, kind + 256 * image, line, cell);
-    traced_stored[slot] = image < TRACED_OUTPUTS ? line : traced_stored[slot];
     return cell;
+}
+
+// A barrier that only some threads reach can hang a GPU, so a rehearsal counts them without waiting.
+void traced_barrier(int line) {
+    traced_barriers = ivec4(traced_barriers.x + 1, 31 * traced_barriers.y + line, traced_barriers.x == 0 ? line : traced_barriers.z, line);
+    if (!traced_rehearsal) barrier();
+}
+
+int traced_within(out int slot, int outer, int index) {
+    slot = outer + index;
+    return index;
+}
+
+// The first workgroup stands for the full ones, and the last for those that hang over the edge.
+int traced_touch(int site, int outer, int index) {
+    bool last = gl_WorkGroupID == gl_NumWorkGroups - 1u;
+    if ((last || gl_WorkGroupID == uvec3(0)) && traced_logging) {
+        int entry = min(atomicAdd(traced_logged, 1), traced_log.length() - 1);
+        traced_log[entry] = ivec4(site, outer + index, traced_barriers.x, 2 * int(gl_LocalInvocationIndex) + int(last));
+    }
+    return index;
 }
 
 // This tests the exponent's bits, since a compiler may assume that isnan() is never true.
@@ -107,10 +145,11 @@ void traced_print(int call, uvec2 value) { traced_file(call, 2, 2, ivec4(value.x
 void traced_print(int call, uvec3 value) { traced_file(call, 2, 3, ivec4(value.xyzz)); }
 void traced_print(int call, bool value) { traced_file(call, 3, 1, ivec4(value)); }
 
+void traced_fill();
 void traced_main();
 
 void main() {
-    for (int i = 0; i < TRACED_OUTPUTS; i++) traced_stored[i] = 0;
+    traced_fill();
     // After one thread has run away, the rest need not each spend a whole budget to find the same.
     bool excused = traced_runaway != 0;
     traced_turns = excused ? TRACED_BUDGET : 0;
@@ -120,12 +159,11 @@ void main() {
     if (traced_turns > TRACED_BUDGET && !excused) traced_runaway = traced_longest_loop.y;
 #if TRACED_RECORDS
     uvec2 thread = gl_GlobalInvocationID.xy;
-    uint at = (thread.y * gl_NumWorkGroups.x * TRACED_WORKGROUP_X + thread.x) * (3 + TRACED_OUTPUTS);
+    uint at = 5u * (thread.y * gl_NumWorkGroups.x * TRACED_WORKGROUP_X + thread.x);
     traced_records[at] = traced_flow_fault;
     traced_records[at + 1] = traced_load_fault;
     traced_records[at + 2] = traced_store_fault;
-    for (int i = 0; i < TRACED_OUTPUTS; i++) {
-        traced_records[at + 3 + i] = ivec4(traced_stored[i], traced_first_nan, traced_negative_base, 0);
-    }
+    traced_records[at + 3] = traced_barriers;
+    traced_records[at + 4] = ivec4(traced_loads, traced_negative_base, 0, 0);
 #endif
 }

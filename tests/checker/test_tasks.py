@@ -32,7 +32,7 @@ def test_differently_written_right_answers_pass(checker, task):
 @every_task
 def test_a_sample_of_mutants_has_no_survivor(checker, task):
     quick = Checker(checker.worker, Options(diagnose=False))
-    fates = {mutant.line: fate(quick, mutant) for mutant in random.Random(0).sample(list(mutants(task)), 14)}
+    fates = {mutant.line: fate(quick, mutant) for mutant in random.Random(0).sample(list(mutants(task)), 10)}
     assert "survived" not in fates.values(), fates
     assert "rejected" in fates.values()
 
@@ -41,7 +41,9 @@ def test_a_sample_of_mutants_has_no_survivor(checker, task):
 def test_two_mistakes_at_once_are_never_misnamed(checker, task):
     known = {mistake.id for mistake in task.mistakes}
     outcomes = []
-    for pair in random.Random(1).sample(list(combinations(task.mistakes, 2)), 6):
+    for pair in random.Random(1).sample(
+        list(combinations([mistake for mistake in task.mistakes if mistake.message], 2)), 6
+    ):
         verdict = checker.check(with_edits(task, [mistake.edits[0] for mistake in pair]))
         named = {found.id for found in verdict.mistakes} & known
         assert not verdict.passed

@@ -93,7 +93,7 @@ def test_an_unknown_mistake_is_described_and_not_named(checker, task, old, new, 
 def test_the_smallest_case_has_the_inputs_the_working_and_the_imbalance(checker):
     verdict = checker.check(answer("move-water", solution_text("move-water", ("taken - given", "taken"))))
     case = verdict.case
-    assert (case.scene, case.x, case.y) == ("the 4x3 scene 'hill and hollow'", 1, 1)
+    assert (case.scene, case.x, case.y) == ("the 5x3 scene 'hill and hollow'", 1, 1)
     assert case.inputs["height"] == pytest.approx([0.7, 0.4, 0.5, 0.6, 0.5])
     assert case.working["given"] == pytest.approx([0.02 * 0.18 / 0.1802])
     assert (case.expected["next_water"], case.got["next_water"]) == (
@@ -112,7 +112,7 @@ def test_print_shows_the_chosen_cell_and_changes_no_verdict(checker):
     assert verdict.passed
     assert [(printed.label, printed.value) for printed in verdict.printed] == [
         ("surface > 0.5", "true"),
-        *(("neighbour", cell) for cell in ["(1, 2)", "(3, 2)", "(0, 0)", "(0, 1)"]),
+        *(("neighbour", cell) for cell in ["(1, 2)", "(4, 2)", "(0, 0)", "(0, 1)"]),
     ]
 
 

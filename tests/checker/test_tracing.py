@@ -6,9 +6,13 @@ import random
 import pytest
 from support import ROOT, answer, failures, line_of, solution_text
 
+from erosion.checker import jobs
 from erosion.checker.checker import Checker
 from erosion.checker.glsl.tokens import token_spans
 from erosion.checker.shaders import Options
+from erosion.checker.traced import RuleError, Traced
+from erosion.course.catalogue import find_task
+from erosion.gpu.source import load
 
 STORE = "imageStore(drop, cell, vec4(total));"
 TOTAL = "float total = 0.0;"
@@ -30,7 +34,7 @@ def check(checker, *edits):
         (STORE, f"if (total > 0.0) {STORE}", "imageStore", "Nothing is stored"),
         (STORE, f"{STORE}\nimageStore(water, cell, vec4(0));", "(water, cell, vec4", "an input"),
         (TOTAL, "float total = min(0.0, abs(imageLoad(drop, cell).r));", "float total", "which this pass is writing"),
-        (TOTAL, "float total = 0.0 * imageLoad(water, cell - 1).r;", "float total", "outside the 4x3 grid"),
+        (TOTAL, "float total = 0.0 * imageLoad(water, cell - 1).r;", "float total", "outside the 5x3 grid"),
         ("void main() {", "shared uint turn;\nvoid main() { atomicAdd(turn, 1u);", "atomicAdd", "is an atomic"),
         (TOTAL, "float total;", "float total", "total is used before it has a value"),
         ("int i = 0; i < 4", "int i; i < 4", "for (", "i is used before it has a value"),
@@ -110,3 +114,29 @@ def test_shaders_with_random_edits_get_a_verdict_and_never_blame_the_tracer(chec
             verdict = quick.check(answer("drop-total", changed))
             assert verdict.checks
             assert not any("traced_" in failure.message for failure in failures(verdict)), changed
+
+
+def test_a_stray_barrier_is_caught_in_rehearsal_before_a_gpu_could_wait_at_it(engine, monkeypatch):
+    monkeypatch.setattr(engine.device, "software", False)
+    task, rehearsals = find_task("tile"), []
+    run = Traced._run
+    monkeypatch.setattr(Traced, "_run", lambda *given: rehearsals.append(given[3]["traced_rehearsal"]) or run(*given))
+    text = solution_text("tile", ("int thread =", "if (gl_LocalInvocationID.x > 2u) return;\nint thread ="))
+    with pytest.raises(RuleError, match=rf"tile.glsl:{line_of(text, 'barrier();')}: .* one passes 2 and another 0"):
+        jobs.run_shader(task.passes[0], answer("tile", text).files["tile.glsl"].source(), task.scenes(0))
+    assert rehearsals == [True]
+    assert jobs.run_shader(task.passes[0], load(task.passes[0].shader), task.scenes(0)[:1]).faults == []
+
+
+@pytest.mark.parametrize(
+    ("task", "old", "new", "culprit"),
+    [
+        ("tile", "slot);\n    }\n    barrier();", "slot);\n    }\n", "return states["),
+        ("tile", "load;\n    }\n    barrier();", "load;\n    }\n", "load += "),
+        ("tile", "i / INNER) + 1", "i / INNER)", "return states["),
+        ("many-steps", "rises[i] * ", "squared_fall(surfaces[neighbour.y][neighbour.x], surface) * ", "] = surface;"),
+    ],
+)
+def test_a_fault_in_shared_memory_has_its_line(checker, task, old, new, culprit):
+    text = solution_text(task, (old, new))
+    assert failures(checker.check(answer(task, text)))[0].place.line == line_of(text, culprit)

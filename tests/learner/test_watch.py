@@ -13,7 +13,7 @@ def test_the_loop_from_brief_to_the_next_task(workspace):
     path = answer_path(workspace, "hillshade")
     with Terminal(cwd=path.parent) as terminal:
         terminal.sees("one thread a cell")
-        terminal.sees("0/7 passed")
+        terminal.sees("0/10 passed")
         path.write_text(UNHALVED)
         terminal.sees("twice too steep")
         assert "\N{UPPER HALF BLOCK}" in terminal.text()
@@ -23,7 +23,7 @@ def test_the_loop_from_brief_to_the_next_task(workspace):
         terminal.sees("Hint 1 of 3")
         path.write_text(solution_text("hillshade"))
         terminal.sees("add up the falls")
-        terminal.sees("1/7 passed")
+        terminal.sees("1/10 passed")
         terminal.press("l")
         terminal.sees("Light the ground passed > drop-total")
         terminal.press("n")

@@ -150,3 +150,10 @@ def test_the_primers_run(workspace):
     assert "1 / 2 = 0" in erosion("try", "glsl", cwd=workspace).stdout
     assert "[20. 22. 24. 26. 28.]" in erosion("try", "moderngl", cwd=workspace).stdout
     assert "bounds guard" in erosion("show", "glsl", cwd=workspace).stdout
+
+
+def test_a_pass_at_a_speed_task_shows_times_and_their_caveat(workspace):
+    answer_path(workspace, "tile").write_text(solution_text("tile") + "// Mine.\n")
+    shown = erosion("check", "tile", cwd=workspace, EROSION_RENDERER="llvmpipe").stdout
+    for words in "4.69 loads a cell", "fuse (ours)", "tile (yours)", "tile (ours)", "GB a second", "software renderer":
+        assert words in shown

@@ -1,11 +1,13 @@
 """Rewrites a learner's shader to call the functions in shaders/checker/trace.glsl."""
 
 import re
-from collections import defaultdict
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import cache
 
 from erosion.assets import asset
+from erosion.checker.glsl import shared
+from erosion.checker.glsl.editor import Editor
 from erosion.checker.glsl.syntax import Shader, Variable
 from erosion.checker.glsl.tokens import closing, parts, until
 from erosion.gpu.passes import Pass
@@ -47,6 +49,8 @@ class Rewritten:
     """The variables that are declared with no value, as traced_unset numbers them."""
     prints: list[tuple[str, Place]]
     """Each print's argument as written."""
+    sites: list[shared.Site]
+    barriers: bool
 
 
 def image_order(step: Pass) -> list[str]:
@@ -54,12 +58,15 @@ def image_order(step: Pass) -> list[str]:
 
 
 def rewrite(shader: Shader, step: Pass, level: Level, workgroup_x: int) -> Rewritten:
-    editor = _Editor(shader)
+    editor, tracing = Editor(shader), level >= Level.TRACE
     loops = _guard_loops(editor)
     _guard_subscripts(editor)
     unset = _initialise(editor)
-    prints = _record_prints(editor) if level >= Level.TRACE else []
-    if level >= Level.TRACE:
+    prints = _record_prints(editor) if tracing else []
+    sites = shared.log_accesses(editor) if tracing else []
+    barriers = tracing and shared.log_barriers(editor)
+    fillers = _fill_shared(shader, unset) if tracing else []
+    if tracing:
         _trace_images(editor)
         _watch_powers(editor)
     if level >= Level.EXPLAIN:
@@ -73,8 +80,9 @@ def rewrite(shader: Shader, step: Pass, level: Level, workgroup_x: int) -> Rewri
         "PRINTS": MAX_PRINTS,
         "ALL": SPOIL_ALL,
         "OUTPUTS": len(step.outputs),
+        "TILE": step.tile,
         "WORKGROUP_X": workgroup_x,
-        "RECORDS": int(level >= Level.TRACE),
+        "RECORDS": int(tracing),
     }
     numbers = {name: number for number, name in enumerate(image_order(step))}
     images = sorted({variable.name for variable in shader.variables if variable.is_image})
@@ -83,49 +91,30 @@ def rewrite(shader: Shader, step: Pass, level: Level, workgroup_x: int) -> Rewri
         *(f"#define TRACED_{name} {value}" for name, value in constants.items()),
         *(f"const int traced_image_{name} = {numbers.get(name, len(numbers))};" for name in images),
         *(f"int traced_streak_{loop} = 0;" for loop in range(loops)),
-        *load(asset("shaders", "checker", "trace.glsl")).text.splitlines(),
+        *(f"int traced_slot_{site} = 0;" for site in range(len(sites))),
+        *_prelude(),
     ]
+    ending = f"void traced_fill() {{ {' '.join(fillers)} {'barrier();' if fillers else ''} }}"
     places = (shader.source.place(1),) * len(prelude) + shader.source.places
-    return Rewritten(Source("\n".join([*prelude, *editor.lines()]), places), unset, prints)
+    return Rewritten(Source("\n".join([*prelude, *editor.lines(), ending]), places), unset, prints, sites, barriers)
 
 
-class _Editor:
-    """Collects text to put around spans of tokens, so that no edit moves another's indices."""
-
-    def __init__(self, shader: Shader) -> None:
-        self.shader = shader
-        self.words = list(shader.words)
-        self.code = [index for function in shader.functions for index in function.body]
-        self._varying = {variable.name for variable in shader.variables if "const" not in variable.qualifiers}
-        self._varying |= {"gl_GlobalInvocationID", "gl_LocalInvocationID", "gl_LocalInvocationIndex", "gl_WorkGroupID"}
-        self._before: dict[int, list[tuple[int, str]]] = defaultdict(list)
-        self._after: dict[int, list[tuple[int, str]]] = defaultdict(list)
-
-    def line(self, index: int) -> int:
-        return self.shader.tokens[index].line
-
-    def varies(self, span: range) -> bool:
-        """Whether an expression is surely no constant."""
-        return not self._varying.isdisjoint(self.shader.words[span.start : span.stop])
-
-    def wrap(self, span: range, before: str, after: str) -> None:
-        self._before[span.start].append((-len(span), before))
-        self._after[span.stop - 1].append((len(span), after))
-
-    def append(self, index: int, text: str) -> None:
-        self._after[index].append((len(self.words), text))
-
-    def lines(self) -> list[str]:
-        lines: list[list[str]] = [[] for _ in self.shader.source.places]
-        line = 1
-        for index, word in enumerate(self.words):
-            line = max(line, self.line(index))
-            lines[line - 1] += [text for _, text in sorted(self._before[index])]
-            lines[line - 1] += [word, *(text for _, text in sorted(self._after[index]))]
-        return [" ".join(words) for words in lines]
+@cache
+def _prelude() -> list[str]:
+    return load(asset("shaders", "checker", "trace.glsl")).text.splitlines()
 
 
-def _guard_loops(editor: _Editor) -> int:
+def _fill_shared(shader: Shader, unset: list[tuple[str, Place]]) -> list[str]:
+    """Shared memory starts as rubbish too. Adds to `unset`."""
+    statements = []
+    for variable in shared.shared_variables(shader):
+        if _PLAIN.fullmatch(variable.type):
+            statements.append(shared.filler(variable, f"{variable.type}(traced_unset({len(unset)}))"))
+            unset.append((f"A slot of {variable.name}", shader.place(variable.at)))
+    return statements
+
+
+def _guard_loops(editor: Editor) -> int:
     shader = editor.shader
     loops = [index for index in editor.code if shader.words[index] in ("for", "while")]
     for number, index in enumerate(loops):
@@ -140,7 +129,7 @@ def _guard_loops(editor: _Editor) -> int:
     return len(loops)
 
 
-def _guard_subscripts(editor: _Editor) -> None:
+def _guard_subscripts(editor: Editor) -> None:
     shader = editor.shader
     names = {variable.name for variable in shader.variables}
     declarations = {variable.at for variable in shader.variables}
@@ -156,7 +145,7 @@ def _guard_subscripts(editor: _Editor) -> None:
             array, opener = f"{array}[0]", subscript.stop + 1
 
 
-def _initialise(editor: _Editor) -> list[tuple[str, Place]]:
+def _initialise(editor: Editor) -> list[tuple[str, Place]]:
     """Drivers disagree on what a variable with no value holds, so the checker decides."""
     shader = editor.shader
     unset: list[tuple[str, Place]] = []
@@ -187,7 +176,7 @@ def _is_simple_array(shader: Shader, variable: Variable) -> bool:
     return sized and closing(shader.tokens, variable.at + 1) + 1 == variable.end
 
 
-def _record_prints(editor: _Editor) -> list[tuple[str, Place]]:
+def _record_prints(editor: Editor) -> list[tuple[str, Place]]:
     shader = editor.shader
     if any(function.name == "print" and len(function.body) > 1 for function in shader.functions):
         return []
@@ -199,7 +188,7 @@ def _record_prints(editor: _Editor) -> list[tuple[str, Place]]:
     return prints
 
 
-def _trace_images(editor: _Editor) -> None:
+def _trace_images(editor: Editor) -> None:
     shader = editor.shader
     images = {variable.name for variable in shader.variables if variable.is_image}
 
@@ -229,14 +218,14 @@ def _trace_images(editor: _Editor) -> None:
                 editor.append(arguments[position].stop - 1, f", traced_image_{image}")
 
 
-def _watch_powers(editor: _Editor) -> None:
+def _watch_powers(editor: Editor) -> None:
     if not any(function.name == "pow" for function in editor.shader.functions):
         for index, (base, _) in editor.shader.calls("pow"):
             if editor.varies(base):
                 editor.wrap(base, f"traced_base({editor.line(index)},", ")")
 
 
-def _watch_numbers(editor: _Editor) -> None:
+def _watch_numbers(editor: Editor) -> None:
     shader = editor.shader
     others = {v.name for v in shader.variables if not v.is_image and (v.array or not _FLOATS.fullmatch(v.type))}
     floats = {v.name for v in shader.variables if "const" not in v.qualifiers and not v.is_image} - others

@@ -24,10 +24,14 @@ class Variable:
     """The index of its name."""
     end: int
     """The index just past its name and array sizes."""
-    array: bool
+    dimensions: int
     initialised: bool
     role: str
     """global, local, parameter or member."""
+
+    @property
+    def array(self) -> bool:
+        return self.dimensions > 0
 
     @property
     def is_image(self) -> bool:
@@ -73,9 +77,14 @@ class Shader:
         """Each local variable that is declared again in a block within its own, and that second one."""
         local = [variable for variable in self.variables if variable.role == "local"]
         for index, first in enumerate(local):
-            # A loop's own counter ends with its header, as far as this is concerned.
-            end = until(self.tokens, first.end)
-            yield from ((first, other) for other in local[index + 1 :] if other.name == first.name and other.at < end)
+            yield from ((first, v) for v in local[index + 1 :] if v.name == first.name and self.in_scope(first, v.at))
+
+    def in_scope(self, variable: Variable, index: int) -> bool:
+        """For a local variable or a parameter."""
+        end = until(self.tokens, variable.end)
+        if self.word(end) == ")":  # It is declared in a header, and lasts through the body that follows.
+            end = closing(self.tokens, end + 1) if self.word(end + 1) == "{" else until(self.tokens, end + 1, ";")
+        return variable.at <= index < end
 
     def _is_type(self, word: str) -> bool:
         return word in self._structs or bool(_TYPE.fullmatch(word))
@@ -113,9 +122,13 @@ class Shader:
             first = at = self._past_sizes(start + 1)
             while self.word(at).isidentifier() and self.word(at + 1) != "(":
                 end = self._past_sizes(at + 1)
-                array = end > at + 1 or first > start + 1
+                sizes = [
+                    i
+                    for i in (*outer(self.tokens[:first], start + 1), *outer(self.tokens[:end], at + 1))
+                    if self.words[i] == "["
+                ]
                 given = self.word(end) == "="
-                yield Variable(self.words[at], kind, self._qualifiers(start), at, end, array, given, roles[at])
+                yield Variable(self.words[at], kind, self._qualifiers(start), at, end, len(sizes), given, roles[at])
                 at = until(self.tokens, end, ",", ";") + 1
                 if self.word(at - 1) != "," or roles[start] == "parameter":
                     break

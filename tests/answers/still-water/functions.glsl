@@ -24,15 +24,12 @@ void locate(out ivec2 p, out bool valid) {
     valid = all(lessThan(p, imageSize(height)));
 }
 float top(ivec2 p) { return imageLoad(water, inside(p)).r + imageLoad(height, inside(p)).r; }
-float drop(ivec2 p) {
-    float total = 0.0;
-    for (int i = 0; i < 4; i++) total += pow(max(top(p) - top(p + ivec2(dx[i], dy[i])), 0.0), 2.0);
-    return total;
-}
+layout(r32f) uniform image2D drop;
+float total(ivec2 p) { return imageLoad(drop, inside(p)).r; }
 vec2 load(ivec2 p) { return vec2(imageLoad(water, inside(p)).r, imageLoad(sediment, inside(p)).r); }
 vec2 sent(ivec2 from, ivec2 to) {
     if (top(from) <= top(to)) return vec2(0.0);
-    return move * pow(top(from) - top(to), 2.0) * load(from) / (drop(from) + soft + calm * pow(load(from).x, 2.0));
+    return move * pow(top(from) - top(to), 2.0) * load(from) / (total(from) + soft + calm * pow(load(from).x, 2.0));
 }
 
 void main() {
@@ -42,7 +39,7 @@ void main() {
     if (!valid) return;
     vec2 now = load(p), next = now;
     for (int i = 0; i < 4; i++) next += sent(p + ivec2(dx[i], dy[i]), p) - sent(p, p + ivec2(dx[i], dy[i]));
-    float capacity = carry * sqrt(drop(p)) * now.x / (1.0 + 20.0 * calm * now.x);
+    float capacity = carry * sqrt(total(p)) * now.x / (1.0 + 20.0 * calm * now.x);
     float delta = now.y < capacity ? min(pick_up * (capacity - now.y), max_cut) : -settle * (now.y - capacity);
     imageStore(next_height, p, imageLoad(height, p) - delta);
     imageStore(next_water, p, vec4(next.x + rain));

@@ -7,6 +7,7 @@ layout(binding = 5, r32f) restrict uniform image2D sediment;
 layout(binding = 4, r32f) restrict uniform image2D next_height;
 layout(binding = 3, r32f) restrict uniform image2D next_water;
 layout(binding = 2, r32f) restrict uniform image2D next_sediment;
+layout(r32f) uniform image2D drop;
 uniform float move, soft, rain, carry, pick_up, settle, max_cut, calm;
 #define SIZE imageSize(height)
 #define AT(image, p) imageLoad(image, ((p) % SIZE + SIZE) % SIZE).x
@@ -23,7 +24,7 @@ void main() {
     float total = 0;
     EACH(n)
         float d = TOP(n) - TOP(me), theirs = soft + calm * AT(water, n) * AT(water, n);
-        { ivec2 me = n; EACH(m) theirs += UP(TOP(me) - TOP(m)) * (TOP(me) - TOP(m)); END }
+        theirs += AT(drop, n);
         net += UP(d) * d * vec2(AT(water, n), AT(sediment, n)) / theirs;
         total += UP(-d) * -d;
     END

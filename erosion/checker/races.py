@@ -1,0 +1,68 @@
+"""Finding races on shared memory, from a log of who touched which slot between which barriers.
+
+A race is two threads at one slot with no barrier between them, one of them writing. That does not depend
+on the order in which they happened to run, so it is found every time, on any driver.
+"""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from erosion.checker.faults import Fault
+from erosion.checker.glsl.shared import WHOLE, Site
+from erosion.gpu.passes import Array
+
+
+def races(log: Array, sites: Sequence[Site]) -> Iterator[Fault]:
+    """Each row of `log` is (site, slot, barriers passed, 2 * thread + workgroup), in each thread's own order."""
+    if not len(log):
+        return
+    site, slot, epoch, who = log.astype("i8").T
+    names = sorted({each.variable for each in sites})
+    variable = np.array([names.index(each.variable) for each in sites])[site]
+    writes, parts = np.array([each.writes for each in sites])[site], np.array([each.parts for each in sites])[site]
+    phase = (epoch * 2 + who % 2) * len(names) + variable
+    place = phase * (slot.max() + 1) + slot
+    used = {bit for each in sites if each.parts != WHOLE for bit in range(8) if each.parts >> bit & 1}
+    for bit in sorted(used) or [0]:
+        rows = np.flatnonzero(parts >> bit & 1)
+        written = rows[writes[rows]]
+        if not len(written):
+            continue
+        # Hold every access up to one of the writes at its place: the one by the lowest thread.
+        written = written[np.lexsort((who[written], place[written]))]
+        writer = written[np.minimum(np.searchsorted(place[written], place[rows]), len(written) - 1)]
+        clashes = np.flatnonzero((place[writer] == place[rows]) & (who[writer] != who[rows]))
+        if len(clashes):
+            first = clashes[
+                np.lexsort((site[rows[clashes]], who[rows[clashes]], place[rows[clashes]], writes[rows[clashes]]))[0]
+            ]
+            access, write = rows[first], writer[first]
+            own = np.flatnonzero((who == who[access]) & (phase == phase[access]) & writes)
+            threads = f"Thread {who[access] // 2} of a workgroup", f"thread {who[write] // 2}"
+            yield _fault(
+                sites[site[access]], sites[site[write]], threads, overwrites=bool(len(own) and own[0] > access)
+            )
+            return
+
+
+def _fault(access: Site, write: Site, threads: tuple[str, str], overwrites: bool) -> Fault:
+    """`overwrites` says that the reading thread goes on to write, so the read is meant to come first."""
+    one, other = threads
+    if access.writes:
+        message = (
+            f"{one} writes a slot of {access.variable} that {other} also writes, on line {write.place.line}, with no "
+            "barrier() between them. Give each slot one writer."
+        )
+        return Fault("two-writers", message, access.place)
+    if overwrites:
+        message = (
+            f"Here {other} overwrites a slot of {access.variable} that another may still be reading on line "
+            f"{access.place.line}. Put a barrier() after the last read and before this write."
+        )
+        return Fault("overwritten-too-soon", message, write.place)
+    message = (
+        f"{one} reads a slot of {access.variable} that {other} writes on line {write.place.line}, and may get there "
+        "first. Put a barrier() between the write and this read; memoryBarrierShared() makes nobody wait."
+    )
+    return Fault("read-too-soon", message, access.place)
