@@ -29,7 +29,7 @@ def refuse_input(source: Path | None, targets: Sequence[Path]) -> None:
             raise InputError(f"Writing {target} would replace the terrain that this run reads. Choose another name.")
 
 
-def _numbered() -> Path:
+def numbered_folder() -> Path:
     _PARENT.mkdir(exist_ok=True)
     last = max((int(path.name) for path in _PARENT.iterdir() if path.name.isdecimal()), default=0)
     for number in count(last + 1):
@@ -43,7 +43,7 @@ def _numbered() -> Path:
 def run_folder(chosen: Path | None, overwrite: bool) -> Iterator[tuple[Path, Path]]:
     """The folder, and the draft folder to write in. Making that shows that writing is possible."""
     made = not (chosen and chosen.exists())
-    folder = chosen or _numbered()
+    folder = chosen or numbered_folder()
     if not folder.is_dir() and not made:
         raise InputError(f"{folder} is a file. --out needs a folder.")
     if not overwrite and (taken := _taken(folder)):

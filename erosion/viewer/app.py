@@ -13,7 +13,7 @@ from erosion.models.recipe import Recipe
 from erosion.viewer import overlays, panel
 from erosion.viewer.camera import Camera
 from erosion.viewer.controls import Controls
-from erosion.viewer.renderer import HARDWARE, LIVE_SOFTWARE, Renderer, image_of
+from erosion.viewer.renderer import Renderer, image_of, live_detail
 from erosion.viewer.session import Feed, Sight
 from erosion.viewer.widgets import Widgets
 from erosion.viewer.window import Window, open_window
@@ -40,7 +40,7 @@ class Viewer:
     def __init__(self, window: Window, recipe: Recipe, feed: Feed, end: int) -> None:
         self.window, self.recipe, self.feed = window, recipe, feed
         self.controls = Controls(recipe.kind.parameters, dict(recipe.values), recipe.seed, end, playing=end > 0)
-        self.renderer = Renderer(window.device, recipe.shape, LIVE_SOFTWARE if window.device.software else HARDWARE)
+        self.renderer = Renderer(window.device, recipe.shape, live_detail(window.device))
         self.widgets = Widgets(window)
         self.panel = panel.Panel(self.controls)
         self.sight: Sight | None = None

@@ -46,6 +46,10 @@ STILL = Detail(mesh=256, light=256, skin=1024)
 HARDWARE = Detail(mesh=768, light=1024, skin=2048, samples=4)
 
 
+def live_detail(device: Device) -> Detail:
+    return LIVE_SOFTWARE if device.software else HARDWARE
+
+
 class Renderer:
     """For one shape of grid. Call its methods inside `with device:`."""
 

@@ -1,0 +1,1 @@
+"""`erosion bench`: every figure in docs/performance.md, measured in one run."""
