@@ -11,6 +11,7 @@ from erosion.gpu.source import Place, Problem, Source
 
 _IDS = {
     Kind.INDEX: "index-out-of-range",
+    Kind.DIVIDES_BY_ZERO: "divides-by-zero",
     Kind.READS_OUTPUT: "reads-output",
     Kind.LOADS_OUTSIDE: "loads-outside",
     Kind.WRITES_INPUT: "writes-input",
@@ -20,6 +21,7 @@ _IDS = {
 }
 _MESSAGES = {
     "index-out-of-range": "Thread {thread} uses index {a} of something that has {b} elements. Indices start at 0.",
+    "divides-by-zero": "Thread {thread} divides an int by 0, for which each GPU has its own answer. Test for 0 first.",
     "reads-output": (
         "Thread {thread} reads {image}, which this pass is writing. What it finds there depends on which threads "
         "ran first. Read only the inputs, and keep running values in a variable."
@@ -103,7 +105,7 @@ def _accesses(trace: Trace, step: Pass, source: Source, shape: Shape, cooperativ
     # Whatever a lone thread with no cell does to an image, the cause is the same.
     spare = np.full(kinds.shape, not cooperative)
     spare[: shape[0], : shape[1]] = False
-    kinds = np.where(spare & (kinds > Kind.INDEX), Kind.STORES_OUTSIDE, kinds)
+    kinds = np.where(spare & (kinds >= Kind.READS_OUTPUT), Kind.STORES_OUTSIDE, kinds)
     images = [*image_order(step), "an unknown image"]
     for kind in Kind:
         if (kinds == kind).any():

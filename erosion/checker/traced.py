@@ -46,7 +46,10 @@ class Vetted:
             raise ShaderError(*(explained(problem, source) for problem in error.problems)) from None
         self.device, self.step, self.workgroup = device, step, compiled.workgroup
         self.unguarded = compiled
-        self.shader = Shader(source)
+        try:
+            self.shader = Shader(source)
+        except RecursionError:
+            raise RuleError(Problem("Its macros are nested too deeply to trace. Use functions.")) from None
         self.unused = [name for name in step.uniforms if name not in compiled.uniforms]
         if problems := violations(self.shader, step, compiled):
             raise RuleError(*problems)

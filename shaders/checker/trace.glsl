@@ -52,6 +52,11 @@ int traced_index(int line, int count, int index) {
     return clamp(index, 0, count - 1);
 }
 
+int traced_divisor(int line, int divisor) {
+    traced_note(traced_flow_fault, divisor == 0, TRACED_DIVIDES_BY_ZERO, line, ivec2(0));
+    return divisor;
+}
+
 // What a variable declared with no value starts as. A right answer gives the same result either way.
 float traced_unset(int variable) {
     return traced_spoiled == variable || traced_spoiled == TRACED_ALL ? 12345.0 : 0.0;

@@ -38,6 +38,7 @@ def check(checker, *edits):
         ("void main() {", "shared uint turn;\nvoid main() { atomicAdd(turn, 1u);", "atomicAdd", "is an atomic"),
         (TOTAL, "float total;", "float total", "total is used before it has a value"),
         ("int i = 0; i < 4", "int i; i < 4", "for (", "i is used before it has a value"),
+        ("fall * fall", "fall * fall + 0.0 * float(2 / i)", "2 / i", "divides an int by 0"),
         ("i < 4", "i <= 4", "NEIGHBOURS[i]", "index 4 of something that has 4"),
         (TOTAL, f"{TOTAL}\ntotal += sqrt(-surface);", "sqrt", "NaN"),
         (TOTAL, f"{TOTAL}\ntotal = 1.0 / float(cell.x);", "1.0 /", "infinite"),

@@ -34,12 +34,14 @@ class Level(IntEnum):
 
 class Kind(IntEnum):
     INDEX = 1
-    READS_OUTPUT = 2
-    LOADS_OUTSIDE = 3
-    WRITES_INPUT = 4
-    SCATTERS = 5
-    STORES_OUTSIDE = 6
-    WRITES_TWICE = 7
+    DIVIDES_BY_ZERO = 2
+    # The rest concern images.
+    READS_OUTPUT = 3
+    LOADS_OUTSIDE = 4
+    WRITES_INPUT = 5
+    SCATTERS = 6
+    STORES_OUTSIDE = 7
+    WRITES_TWICE = 8
 
 
 @dataclass(frozen=True)
@@ -69,6 +71,7 @@ def rewrite(shader: Shader, step: Pass, level: Level, workgroup_x: int) -> Rewri
     if tracing:
         _trace_images(editor)
         _watch_powers(editor)
+        _watch_divisions(editor)
     if level >= Level.EXPLAIN:
         _watch_numbers(editor)
     for function in shader.functions:
@@ -223,6 +226,17 @@ def _watch_powers(editor: Editor) -> None:
         for index, (base, _) in editor.shader.calls("pow"):
             if editor.varies(base):
                 editor.wrap(base, f"traced_base({editor.line(index)},", ")")
+
+
+def _watch_divisions(editor: Editor) -> None:
+    """Each driver has its own answer for an int divided by 0. Only the plain `a / b` is sure to be one of ints."""
+    shader = editor.shader
+    ints = {v.name for v in shader.variables} - {v.name for v in shader.variables if v.type != "int" or v.array}
+    for index in editor.code:
+        before, left, operator, right = (shader.word(index + offset) for offset in (-2, -1, 0, 1))
+        plain = before not in ("*", "/", ".") and (left in ints or left.isdigit()) and right in ints
+        if operator in ("/", "%") and plain and editor.varies(divisor := range(index + 1, index + 2)):
+            editor.wrap(divisor, f"traced_divisor({editor.line(index)},", ")")
 
 
 def _watch_numbers(editor: Editor) -> None:
