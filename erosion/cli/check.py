@@ -18,10 +18,8 @@ from erosion.errors import InputError, unknown
 from erosion.files import write_atomically
 from erosion.gpu.source import read_bytes
 from erosion.learner import progress
-from erosion.learner.marking import add_timings, mark
-from erosion.learner.pages import print_notices
+from erosion.learner.marking import add_timings, mark, print_notices
 from erosion.learner.workspace import Workspace
-from erosion.report import machine
 from erosion.report.console import Screen, shown
 from erosion.report.terminal import print_verdict
 
@@ -71,6 +69,8 @@ def _from_file(where: Path, named: Task, task: Task) -> Answer:
 
 
 def _report(options: Namespace, screen: Screen, verdicts: list[Verdict]) -> None:
+    from erosion.report import machine
+
     renderer = options.worker.renderer()
     if options.junit:
         write_atomically(options.junit, machine.as_junit(verdicts))

@@ -11,7 +11,7 @@ from erosion.course.catalogue import TASKS, find_task, primers
 from erosion.course.task import Task
 from erosion.errors import InputError
 from erosion.learner import attempts, pages, progress
-from erosion.learner.marking import mark
+from erosion.learner.marking import mark, print_notices
 from erosion.learner.watch import Watch
 from erosion.learner.workspace import Workspace
 from erosion.report.console import Screen, shown
@@ -49,7 +49,7 @@ def init(options: Namespace) -> int:
     screen.say(
         f"Files: {len(changes.added)} added, {len(changes.refreshed)} refreshed, {len(changes.kept)} of yours kept."
     )
-    pages.print_notices(workspace)
+    print_notices(workspace)
     inside = Path.cwd().resolve().is_relative_to(workspace.root)
     screen.verbatim(
         "To start: erosion" if inside else f"To start: cd {shlex.quote(shown(workspace.root))} && erosion", "bold"
@@ -69,7 +69,7 @@ def list_tasks(options: Namespace) -> int:
         statuses = progress.statuses(workspace)
         pages.print_list(screen, statuses, progress.current_task(workspace))
         pages.print_bar(screen, statuses)
-        pages.print_notices(workspace)
+        print_notices(workspace)
     else:
         pages.print_list(screen, dict.fromkeys(TASKS), None)
         screen.say("To work on these, run `erosion init my-course`.")
@@ -96,7 +96,7 @@ def hint(options: Namespace) -> int:
         Screen().say(f"Your {task.id} passes. `erosion solution {task.id}` shows ours beside it.")
     else:
         pages.print_hint(Screen(), *progress.next_hint(workspace, verdict, task))
-    pages.print_notices(workspace)
+    print_notices(workspace)
     return 0
 
 

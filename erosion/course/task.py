@@ -5,12 +5,14 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from erosion.assets import asset
 from erosion.gpu.passes import Array, Pass, Shape, shape_of
 from erosion.models.grids import FOUR, Grid
-from erosion.models.model import Model
+
+if TYPE_CHECKING:  # The worker imports this module, and need not wait for the models.
+    from erosion.models.model import Model
 
 
 @dataclass(frozen=True)
@@ -55,7 +57,7 @@ class HostLoop:
 class Finale:
     """A whole run on the learner's own passes from the tasks that it `uses`."""
 
-    model: type[Model]
+    model: type["Model"]
     settings: Mapping[str, float]
     uses: tuple["Task", ...]
     shape: Shape

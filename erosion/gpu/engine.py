@@ -34,6 +34,9 @@ class Engine(Protocol):
     def wait(self) -> None:
         """Return once every pass so far has finished."""
 
+    def trim(self) -> None:
+        """Let go of memory that is kept only for reuse."""
+
 
 @dataclass(frozen=True)
 class ArrayField:
@@ -65,3 +68,6 @@ class NumpyEngine:
 
     def wait(self) -> None:
         """Numpy has always finished."""
+
+    def trim(self) -> None:
+        """Numpy keeps none."""

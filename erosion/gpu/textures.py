@@ -92,6 +92,9 @@ class GLEngine:
         program.dispatch(shape, textures, {name: parameters[name] for name in step.uniforms})
         return outputs
 
+    def trim(self) -> None:
+        _release(self.device, self.spare)
+
     def wait(self) -> None:
         with self.device as gl:
             gl.finish()

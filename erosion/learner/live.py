@@ -46,8 +46,7 @@ class Live:
     def __init__(self, device: Device, recipe: Recipe, workspace: Workspace, worker: Worker) -> None:
         self.status = Status()
         self._engine, self._recipe, self._workspace, self._worker = GLEngine(device), recipe, workspace, worker
-        self._tasks = mine.tasks_of(recipe.kind)
-        self._saves = Saves(workspace, self._tasks)
+        self._saves = Saves(workspace, mine.tasks_of(recipe.kind))
         self._files = mine.written(workspace, recipe.kind)
         self._running: Mapping[Pass, AnswerFile] = {}
         self._resident, self._loaded = False, False
@@ -56,7 +55,7 @@ class Live:
         self._seen = False
 
     def ready(self) -> bool:
-        if self._saves.changed(self._tasks):
+        if self._saves.changed():
             before, self._files = self._files, mine.written(self._workspace, self._recipe.kind)
             self._loaded = False
             kind = self._recipe.kind

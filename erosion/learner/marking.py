@@ -10,6 +10,7 @@ from erosion.course.task import Task
 from erosion.errors import ErosionError
 from erosion.learner import progress
 from erosion.learner.workspace import Workspace
+from erosion.report.console import Screen
 
 
 def mark(checker: Checker, workspace: Workspace, task: Task) -> Verdict:
@@ -39,3 +40,9 @@ def add_timings(checker: Checker, verdict: Verdict, answer: Answer, earlier: Cal
             verdict.timings = checker.race(answer, earlier)
         except ErosionError as error:
             verdict.notes.append(Check("note", True, f"It could not be timed. {error}"))
+
+
+def print_notices(workspace: Workspace) -> None:
+    """Any trouble with keeping progress."""
+    for notice in workspace.records.notices():
+        Screen(stderr=True).say(notice, "yellow")

@@ -9,7 +9,6 @@ from rich.text import Text
 from erosion.checker.answer import Answer, solution
 from erosion.course.task import Task
 from erosion.learner.progress import Status
-from erosion.learner.workspace import Workspace
 from erosion.report.console import Screen, harmless
 
 _STYLES = {Status.PASSED: "green", Status.CHANGED: "yellow", Status.STARTED: "yellow", Status.MISSING: "red"}
@@ -78,8 +77,3 @@ def print_solution(screen: Screen, task: Task, answer: Answer | None) -> None:
             screen.say(f"{title}: {name}", "bold")
             # Unwrapped, so that what is copied from here compiles.
             screen.print(listings[f"{title}: {name}"].highlight(harmless(text)), soft_wrap=True)
-
-
-def print_notices(workspace: Workspace) -> None:
-    for notice in workspace.records.notices():
-        Screen(stderr=True).say(notice, "yellow")

@@ -49,9 +49,9 @@ class Watch:
             while (key := key_within(POLL).lower()) not in ("q", "\x04"):
                 if key in actions:
                     actions[key]()
-                elif saved := self.saves.changed(self._focus()):
+                elif saved := self.saves.changed():
                     # A finale stays in view while the earlier answer that it blames is mended.
-                    self.task = self.task if saved in self._focus() else saved
+                    self.task = self.task if set(saved) & set(self._focus()) else saved[0]
                     self._recheck()
                 self._watch_viewer()
 

@@ -45,6 +45,7 @@ def stages(finest: Model, world: World, grids: list[tuple[Shape, int]]) -> Itera
         if previous:
             model.inherit(previous)
         previous = model
+        finest.engine.trim()
         yield model, steps
 
 

@@ -133,7 +133,7 @@ class Run:
         (self.plan.folder / "masks").mkdir()
         white = {}
         for name, mask in self.model.masks():
-            amounts = np.ma.filled(mask, 0).clip(0)
+            amounts = mask.clip(0)
             white[name] = float(amounts.max())
             amounts *= 65535 / (white[name] or 1)
             image = Image.fromarray(amounts.round(out=amounts).astype("u2"))

@@ -1,13 +1,14 @@
 """Changing a field's resolution."""
 
 import numpy as np
-from PIL import Image
 
 from erosion.gpu.passes import Array, Shape, shape_of
 
 
 def resized(values: Array, shape: Shape) -> Array:
     """The same area on a grid of `shape`, in float32: smooth when enlarged, averaged when reduced."""
+    from PIL import Image
+
     image = Image.fromarray(np.asarray(values, "f4"))
     return np.array(image.resize(shape[::-1], Image.Resampling.BICUBIC))
 

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Mapping
 from dataclasses import asdict
 from functools import cache
 
-import jinja2
 import numpy as np
 
 from erosion.assets import asset
@@ -21,6 +20,7 @@ from erosion.models.rivers.layout import MARGIN, MOST_STEPS, Division, Layout, l
 from erosion.models.rivers.parameters import DEFAULTS
 from erosion.models.rivers.schedule import Fields
 
+_TUNED = asset("shaders", "tuned")
 _STATE = ("height", "water", "sediment", "gone")
 _WORTH_COMPILING = {2: 5e6, MOST_STEPS: 3e8}
 """The cell-steps after which a software renderer gains from a deeper kernel about what compiling it costs."""
@@ -29,7 +29,9 @@ _work: Counter[Device] = Counter()
 
 
 def kernel_source(layout: Layout, steps: int) -> Source:
-    path = asset("shaders", "tuned", "march.glsl.jinja")
+    import jinja2
+
+    path = _TUNED / "march.glsl.jinja"
     template = jinja2.Template(path.read_text(encoding="utf-8"), trim_blocks=True, lstrip_blocks=True)
     return load(path, template.render(steps=steps, margin=MARGIN, **asdict(layout)))
 
@@ -123,7 +125,7 @@ class Marching:
 
     def _helper(self, name: str, threads: Shape, field: Field, **outputs: TextureField) -> None:
         images = {"packed_field": texture_of(field)} | {key: output.texture for key, output in outputs.items()}
-        _helper_program(self.device, name).dispatch(threads, images, self._geometry)
+        supplied(self.device, _TUNED / f"{name}.glsl").dispatch(threads, images, self._geometry)
 
     def plain(self, field: Field) -> Field:
         plain = self.engine.blank(self._shape, R32F)
@@ -137,8 +139,3 @@ class Marching:
         folded = self.engine.blank(fold.output_shape((self._shape[0], self._division.texels - 2 * MARGIN)), RGBA32F)
         self._helper("fold", folded.shape, field, folded=folded)
         return Summary.of(folded)
-
-
-@cache
-def _helper_program(device: Device, name: str) -> Program:
-    return supplied(device, asset("shaders", "tuned", f"{name}.glsl"))

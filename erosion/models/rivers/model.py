@@ -163,8 +163,9 @@ class RiversModel(Model):
         return water + self.state.tallies["water_gone"], sediment + self.state.tallies["sediment_gone"]
 
     def masks(self) -> Iterator[tuple[str, Array]]:
-        yield "water", self.array("water")
-        change = self.ground.depths(self._read("height") - self.ground.start)
+        unit = np.float32(1 / self.ground.scale)
+        yield "water", self._read("water") * unit
+        change = (self._read("height") - self.ground.start) * unit
         yield "cut", np.maximum(-change, 0)
         yield "deposit", np.maximum(change, 0)
 
