@@ -14,7 +14,7 @@ from erosion.checker.answer import Answer
 from erosion.checker.tolerance import expect
 from erosion.checker.traced import guarded
 from erosion.checker.verdict import Check, Verdict
-from erosion.checker.worker import Worker, time_limit
+from erosion.checker.worker import Worker
 from erosion.course.task import Finale, Scene
 from erosion.gpu.device import headless
 from erosion.gpu.engine import Field
@@ -83,8 +83,7 @@ def judge_finale(worker: Worker, finale: Finale, answers: Sequence[Answer], seed
     owners = {step: answer for answer in answers for step in answer.task.passes}
     sources = {step: answer.files[step.shader.name].source() for step, answer in owners.items()}
     values = resolve(finale.model.parameters, finale.settings)
-    worker.send(_play, finale.model, values, sources, finale.shape, finale.every, finale.picture, seed)
-    run: _Run = worker.receive(4 * time_limit())
+    run = worker.call(_play, finale.model, values, sources, finale.shape, finale.every, finale.picture, seed)
     verdict.frames = run.frames
     verdict.checks += [_balances(name, run.ledgers) for name in run.ledgers[0]]
 

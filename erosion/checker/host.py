@@ -22,7 +22,8 @@ def judge_loop(worker: Worker, task: Task, loop: HostLoop, file: AnswerFile, see
         return Place(str(file.path), line, lines[line - 1]) if 0 < line <= len(lines) else None
 
     scenes = task.scenes(seed)
-    recordings = worker.call(record, loop, str(file.path), file.text, scenes, 0.8 * time_limit())
+    worker.send(record, loop, str(file.path), file.text, scenes, 0.8 * time_limit())
+    recordings: list[Recording] = worker.receive(time_limit())
     worker.restart()
     last = recordings[-1]
     verdict.output = last.output if last.error else recordings[0].output

@@ -34,7 +34,7 @@ class WorkerLostError(ErosionError):
 
 
 def time_limit() -> float:
-    """Seconds that one job may take."""
+    """Seconds that a Python answer may take. Other limits are multiples of it."""
     setting = os.environ.get("EROSION_TIME_LIMIT", "10")
     with contextlib.suppress(ValueError):
         if 0 < float(setting) < 1e6:
@@ -81,8 +81,9 @@ class Worker:
         return self._renderer
 
     def call(self, job: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        """For jobs that run shaders. Their loops are guarded, so the limit is generous: slow must not mean wrong."""
         self.send(job, *args, **kwargs)
-        result: T = self.receive(time_limit())
+        result: T = self.receive(6 * time_limit())
         return result
 
     def send(self, job: Callable[P, object], *args: P.args, **kwargs: P.kwargs) -> None:

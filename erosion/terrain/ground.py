@@ -74,10 +74,11 @@ class Ground:
                     f"Every cell is below the sea level of {world.sea_level:g}: the highest is "
                     f"{np.nanmax(heights):g}. Lower the sea level."
                 )
-            # A river falls to the sea's surface, not to its bed.
-            heights[self.sea] = world.sea_level
         if world.scale is None:
             heights = smoothed(heights)
+        if world.sea_level is not None:
+            # A river falls to the sea's surface, not to its bed.
+            heights[self.sea] = world.sea_level
         self.outlet = self.void | self.sea
         self.scale = _scale(world.scale, heights, ~self.outlet)
         if world.edges == "open":

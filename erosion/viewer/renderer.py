@@ -21,13 +21,12 @@ from erosion.gpu.textures import texture_of
 from erosion.models.model import Lens, Scenery
 from erosion.terrain.generate import fractal_noise
 from erosion.terrain.resample import fitted
-from erosion.viewer.camera import Camera
+from erosion.viewer.camera import BASE, Camera
 from erosion.viewer.mesh import sides, top
 
 SKY = (0.80, 0.86, 0.92)
 _EXAGGERATION = 7.5
 _PEAKS = (0.03, 0.22)
-_BASE = -0.035
 _GRAIN = 512
 
 
@@ -119,7 +118,7 @@ class Renderer:
         drawn.clear(*SKY, 1.0)
         self.gl.enable_only(moderngl.DEPTH_TEST)
         self._matrix, eye = camera.placed(size[0] / size[1], self.extent, self._peak)
-        values: dict[str, object] = {"camera": self._matrix.T.ravel(), "eye": eye, "extent": self.extent, "base": _BASE}
+        values: dict[str, object] = {"camera": self._matrix.T.ravel(), "eye": eye, "extent": self.extent, "base": BASE}
         textures = {"land": self._land, "skin": self._skin}
         if self._lens:
             lens, field, textures["ramp"] = self._lens

@@ -1,13 +1,18 @@
 import random
 import subprocess
+from pathlib import Path
 
 import pytest
 from support import ROOT
 
+from erosion.checker.glsl.rewrite import Level, rewrite
+from erosion.checker.glsl.syntax import Shader
 from erosion.course.catalogue import TASKS
 from erosion.gpu import log
 from erosion.gpu.program import Program
 from erosion.gpu.source import ShaderError, load
+from erosion.models.rivers.layout import LONE, SHARED
+from erosion.models.rivers.marching import kernel_source
 
 LOGS = {
     "mesa": "0:2(10): error: `x' undeclared\n0:2(3): error: operands to arithmetic operators must be numeric\n",
@@ -63,3 +68,19 @@ def test_stubs_and_solutions_are_plain_glsl():
         command = ["glslangValidator", "-l", "-S", "comp", f"-I{ROOT / 'shaders/include'}", path]
         done = subprocess.run(command, capture_output=True, text=True)
         assert done.returncode == 0, done.stdout
+
+
+def test_all_that_is_sent_to_a_driver_passes_the_reference_compiler(tmp_path):
+    """Mesa accepts more than the standard does, and other drivers need not."""
+    ours = [path for path in (ROOT / "shaders").rglob("*.*") if path.suffix in (".glsl", ".vert", ".frag")]
+    sources = {path: load(path) for path in ours if "#version" in path.read_text()}
+    for task in TASKS:
+        for step in task.passes:
+            for path in step.shader, *(ROOT / "tests/answers" / task.id).iterdir():
+                sources[path] = rewrite(Shader(load(path)), step, Level.EXPLAIN, workgroup_x=16).source
+    sources |= {Path(f"{layout.lanes}.glsl"): kernel_source(layout, 4) for layout in (LONE, SHARED)}
+    for path, source in sources.items():
+        file = tmp_path / f"shader{path.suffix.replace('.glsl', '.comp')}"
+        file.write_text(source.text)
+        done = subprocess.run(["glslangValidator", file], capture_output=True, text=True)
+        assert done.returncode == 0, f"{path}: {done.stdout}"
