@@ -73,7 +73,7 @@ def _world(parser: argparse.ArgumentParser) -> None:
         metavar="NAME=VALUE",
         help="a parameter, edges=wrap, or scale=N",
     )
-    parser.add_argument("--sea-level", type=float, metavar="H", help="cells below this height are outlets")
+    parser.add_argument("--sea-level", type=float, metavar="H", help="cells at or below this height are outlets")
     parser.add_argument("--mine", action="store_true", help="use the passes in your workspace")
 
 
@@ -126,7 +126,7 @@ def parse(arguments: list[str]) -> argparse.Namespace:
         "--restore", type=_whole(1), metavar="N", help="go back to version N, keeping a copy of this one"
     )
 
-    run = command("run", "simulate.run", "run a model with no window, and save the results")
+    run = command("run", "run.run", "run a model with no window, and save the results")
     _world(run)
     run.add_argument(
         "--strength", type=float, metavar="S", help="in place of --steps: erode alike at any size (1 is usual)"
@@ -136,7 +136,7 @@ def parse(arguments: list[str]) -> argparse.Namespace:
     run.add_argument("--export", type=_path, metavar="F", help="also write the heights, in the format of F's extension")
     run.add_argument("--overwrite", action="store_true", help="let --out and --export replace earlier results")
     run.add_argument("--json", action="store_true", help="print the ledger as JSON and nothing else")
-    view = command("view", "simulate.view", "watch a model in a window")
+    view = command("view", "view.view", "watch a model in a window")
     _world(view)
     view.add_argument("--screenshot", type=_path, metavar="F", help="play to the last step, save the window and exit")
     view.add_argument("--overwrite", action="store_true", help="let --screenshot replace a file")

@@ -15,12 +15,14 @@ from erosion.terrain.heightmap import Georeference, HeightMap, grey, masked
 from erosion.terrain.limits import check_size
 
 _DRIVERS = {".tif": "GTiff", ".tiff": "GTiff", ".asc": "AAIGrid", ".hgt": "SRTMHGT"}
+_BESIDE = {".tif": [".tfw"], ".tiff": [".tfw"], ".png": [".pgw"], ".jpg": [".jgw"], ".asc": [".prj"]}
 _TILE_NAME = re.compile(r"[NS]\d\d[EW]\d\d\d", re.IGNORECASE)
+_HEADER_LINE = re.compile(rb"[^-+.\d]*?(ncols|nrows|[xy]ll|cellsize|d[xy]|nodata)", re.IGNORECASE)
 _USUAL_NODATA = -9999.0
 
 
 @contextmanager
-def rasterio_for(path: Path) -> Iterator[Any]:
+def rasterio_for(path: Path, **settings: str) -> Iterator[Any]:
     try:
         import rasterio
     except ImportError:
@@ -31,8 +33,18 @@ def rasterio_for(path: Path) -> Iterator[Any]:
     if path.suffix.lower() == ".hgt" and not _TILE_NAME.match(path.name):
         raise InputError(f"An SRTM tile's place is in its name, and {path.name} has none. Name it like N36W085.hgt")
     # By default GDAL reads an ASCII grid as float32, whatever digits it has.
-    with rasterio.Env(AAIGRID_DATATYPE="Float64", GDAL_PAM_ENABLED="NO"), warnings.catch_warnings(action="ignore"):
+    with rasterio.Env(AAIGRID_DATATYPE="Float64", **settings), warnings.catch_warnings(action="ignore"):
         yield rasterio
+
+
+def companions(path: Path) -> list[Path]:
+    """The files beside a raster that GIS tools take to be about it: its place, its overviews and its mask."""
+    own = [path.with_name(path.name + ending) for ending in (".aux.xml", ".ovr", ".msk")]
+    return [*own, *(path.with_suffix(ending) for ending in _BESIDE.get(path.suffix.lower(), ()))]
+
+
+def world_file(path: Path) -> Path | None:
+    return next((each for each in companions(path) if each.suffix.endswith("w") and each.is_file()), None)
 
 
 def _north_up(values: Array, transform: tuple[float, ...]) -> Array:
@@ -45,6 +57,11 @@ def read(path: Path) -> HeightMap:
     # Naming the driver stops a file from posing as one that fetches other files.
     with rasterio_for(path) as rasterio, rasterio.open(path.resolve(), driver=_DRIVERS[path.suffix.lower()]) as file:
         check_size(file.height, file.width, path.name)
+        if file.driver == "AAIGrid":
+            _count_values(path, file.height * file.width)
+        notes = ("Its ground control points are not kept in exports. Warp it first to keep its place.",) * bool(
+            file.gcps[0]
+        )
         pixels = np.moveaxis(file.read(), 0, 2)
         if file.colorinterp[0].name == "palette":
             colours = file.colormap(1)
@@ -54,8 +71,18 @@ def read(path: Path) -> HeightMap:
             heights = heights * np.float64(file.scales[0]) + file.offsets[0]
         transform = tuple(file.transform)[:6]
         tags = {name: value for name, value in file.tags().items() if name == "AREA_OR_POINT"}
-        place = Georeference(file.crs.to_wkt() if file.crs else None, transform, file.nodata, tags)
-    return HeightMap(_north_up(heights, transform), place)
+        place = Georeference(file.crs.to_wkt() if file.crs else None, transform, file.nodata, tags, file.units[0])
+    return HeightMap(_north_up(heights, transform), place, notes=notes)
+
+
+def _count_values(path: Path, cells: int) -> None:
+    """GDAL ignores what is left over, so a wrong ncols would shear the map."""
+    with path.open("rb") as file:
+        found = sum(len(line.split()) for line in file if not _HEADER_LINE.match(line))
+    if found != cells:
+        raise InputError(
+            f"{path.name} holds {found:,} values, but its header promises {cells:,}. Check ncols and nrows."
+        )
 
 
 def cell_metres(place: Georeference, rows: int) -> tuple[float, float]:
@@ -81,9 +108,11 @@ def write(path: Path, heights: Array, place: Georeference | None) -> None:
     options = (
         {"significant_digits": 17 if heights.dtype == "f8" else 9} if text else {"compress": "deflate", "predictor": 3}
     )
-    with rasterio_for(path) as rasterio:
+    with rasterio_for(path, GDAL_PAM_ENABLED="NO") as rasterio:
         profile = {"crs": place.crs, "transform": rasterio.Affine(*place.transform), "nodata": nodata, **options}
         driver = _DRIVERS[path.suffix.lower()]
         with rasterio.open(path, "w", driver, columns, rows, count=1, dtype=values.dtype.name, **profile) as file:
             file.write(_north_up(values, place.transform), 1)
             file.update_tags(**place.tags)
+            if place.unit:
+                file.units = [place.unit]

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from erosion.errors import InputError, unknown
 from erosion.gpu.passes import Array, Shape, shape_of
+from erosion.terrain.heightmap import sentinel
 from erosion.terrain.limits import check_size
 from erosion.terrain.terraces import smoothed
 
@@ -62,16 +63,18 @@ class Ground:
         self.shape: Shape = shape_of(self.original)
         heights = np.ma.getdata(self.original).astype("f8")
         self.void: Array = np.ma.getmaskarray(self.original) | np.isnan(heights)
+        if (nodata := sentinel(self.original)) is not None:
+            self.void |= heights == nodata
         heights[self.void] = np.nan
         _check_heights(heights, self.void)
         self.volume = float(np.sum(heights, where=~self.void))
 
         self.sea = np.zeros(self.shape, bool)
         if world.sea_level is not None:
-            self.sea = heights < finite_number(world.sea_level, "The sea level")
+            self.sea = heights <= finite_number(world.sea_level, "The sea level")
             if (self.sea | self.void).all():
                 raise InputError(
-                    f"Every cell is below the sea level of {world.sea_level:g}: the highest is "
+                    f"Every cell is at or below the sea level of {world.sea_level:g}: the highest is "
                     f"{np.nanmax(heights):g}. Lower the sea level."
                 )
         if world.scale is None:
@@ -106,7 +109,7 @@ class Ground:
             return np.ma.MaskedArray(depths, np.ma.getmaskarray(self.original).copy())
         return depths
 
-    def scaled_depths(self, values: ArrayLike | None, name: str) -> Array:
+    def scaled_depths(self, values: ArrayLike | None, name: str, signed: bool = False) -> Array:
         """The user's starting water or sediment, a number or a grid, in the simulation's units."""
         if values is None:
             return np.zeros(self.shape, "f4")
@@ -116,7 +119,7 @@ class Ground:
         if grid.shape != self.shape:
             raise InputError(f"{name} has shape {grid.shape} and the terrain {self.shape}. Make them the same.")
         depths = np.where(self.void, 0, np.ma.filled(grid, 0).astype("f8")) * self.scale
-        if not ((depths >= 0) & (depths < MAX_SCALED)).all():
+        if not (((depths >= 0) | signed) & (np.abs(depths) < MAX_SCALED)).all():
             raise InputError(f"{name} holds negative, infinite or NaN values. Give depths of zero or more.")
         return depths
 

@@ -19,6 +19,7 @@ class Georeference:
     """The file's own affine transform from (column, row): a, b, c, d, e, f."""
     nodata: float | None
     tags: dict[str, str] = field(default_factory=dict)
+    unit: str | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +35,19 @@ class HeightMap:
 
 def masked(heights: Array, void: Array) -> Array:
     return np.ma.MaskedArray(np.ma.getdata(heights), void | np.ma.getmaskarray(heights)) if void.any() else heights
+
+
+def sentinel(heights: Array) -> float | None:
+    """A customary no-data value in `heights`, which counts as one when it lies far below all the rest."""
+    values = np.ma.getdata(heights)
+    present = ~np.ma.getmaskarray(heights) & ~np.isnan(values)
+    if not present.any():
+        return None
+    lowest = float(values[present].min())
+    if lowest not in SENTINELS and not -np.inf < lowest < -1e30:
+        return None
+    rest = values[present & (values != lowest)]
+    return lowest if not rest.size or float(rest.min()) - lowest > 1000 else None
 
 
 def grey(pixels: Array, name: str) -> Array:

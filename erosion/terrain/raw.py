@@ -33,10 +33,29 @@ def read(path: Path, shape: Shape | None, sidecar: Sidecar | None) -> HeightMap:
     big = little.view(kind.newbyteorder(">"))
     big_endian = sidecar.big_endian if sidecar else _roughness(big, 1) < 0.5 * _roughness(little, 1)
     values = (big if big_endian else little).astype(kind)
+    notes = [f"{path.name} is read as big-endian: little-endian would be noise."] * (big_endian and not sidecar)
+    if kind == "u2" and not sidecar:
+        _refuse_bytes(values, path.name)
+        if _cliffs(values) > 10 * _cliffs(values.view("i2")) + 10:
+            values = values.view("i2")
+            notes.append(f"{path.name} is read as signed: unsigned, it would leap between 0 and 65535.")
     shape = shape or _square(values, path.name)
     check_size(*shape, path.name)
-    notes = (f"{path.name} is read as big-endian: little-endian would be noise.",) if big_endian else ()
-    return HeightMap(values.reshape(shape), big_endian=big_endian, notes=notes)
+    return HeightMap(values.reshape(shape), big_endian=big_endian, notes=tuple(notes))
+
+
+def _cliffs(values: Array) -> int:
+    """Steps of nearly the whole range between one cell and the next."""
+    return int((np.abs(np.diff(values[:: max(1, len(values) // _SAMPLE)].astype("i4"))) > 60_000).sum())
+
+
+def _refuse_bytes(values: Array, name: str) -> None:
+    """In an 8-bit file the two halves of a "value" are neighbouring heights: alike, but not the same."""
+    high, low = np.divmod(values[:: max(1, len(values) // _SAMPLE)].astype("f8"), 256)
+    if len(high) > 64 and 0 < (high - low).std() < 0.3 * min(high.std(), low.std()):
+        raise InputError(
+            f"{name} looks like 8 bits a cell, and RAW is read as 16. Export it as 16-bit RAW or as a PNG."
+        )
 
 
 def _roughness(values: Array, stride: int) -> float:
@@ -60,5 +79,5 @@ def _square(values: Array, name: str) -> Shape:
     guess = f"{best}x{cells // best}" if best else "WxH"
     raise InputError(
         f"{name} is RAW, which does not record its size, and its {cells:,} cells do not form a square map. "
-        f"Give the size{', which looks like' if best else ':'} --size {guess}"
+        f"Give the size{', which looks like' if best else ':'} --size {guess} (or, if it holds floats, name it .r32)"
     )

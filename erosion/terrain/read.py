@@ -1,5 +1,6 @@
 """Reading height maps. Each reader learns the size from the header, and checks it, before it loads a cell."""
 
+import logging
 import warnings
 import zipfile
 from collections.abc import Callable
@@ -14,9 +15,10 @@ from erosion.errors import InputError
 from erosion.gpu.passes import Array, Shape
 from erosion.terrain import geo, raw, sidecar
 from erosion.terrain.ground import as_grid
-from erosion.terrain.heightmap import SENTINELS, HeightMap, grey, masked
+from erosion.terrain.heightmap import HeightMap, grey, masked, sentinel
 from erosion.terrain.limits import check_size
 
+_UNHEARD = logging.NullHandler()
 _GEOTIFF_TAGS = {33550, 33922, 34264, 34735}
 _GDAL_NODATA, _ORIENTATION = 42113, 274
 
@@ -44,27 +46,17 @@ def read_terrain(path: str | PathLike[str], shape: Shape | None = None) -> Heigh
         raise InputError(
             f"{file.name} is {heights.shape[1]}x{heights.shape[0]}. Leave the size out: only RAW files need it."
         )
+    notes = list(found.notes)
     if extra:
-        return replace(
-            found, heights=extra.decoded(heights), notes=(f"Heights are scaled back by {sidecar.path_for(file).name}.",)
-        )
-    return _with_sentinels_masked(replace(found, heights=heights))
-
-
-def _with_sentinels_masked(found: HeightMap) -> HeightMap:
-    """A customary no-data value counts as one when it lies far below all the rest."""
-    values = np.ma.getdata(found.heights)
-    present = ~np.ma.getmaskarray(found.heights) & ~np.isnan(values)
-    if not present.any():
-        return found
-    lowest = values[present].min()
-    if float(lowest) in SENTINELS or -np.inf < float(lowest) < -1e30:
-        void = values == lowest
-        rest = values[present & ~void]
-        if not rest.size or float(rest.min()) - float(lowest) > 1000:
-            note = f"{void.sum():,} cells hold {lowest:g}, and are taken to have no data."
-            return replace(found, heights=masked(found.heights, void), notes=(*found.notes, note))
-    return found
+        heights = extra.decoded(heights)
+        notes += [f"Heights are scaled back by {sidecar.path_for(file).name}."] * extra.rescales
+    if (nodata := sentinel(heights)) is not None:
+        void = np.ma.getdata(heights) == nodata
+        heights = masked(heights, void)
+        notes.append(f"{void.sum():,} cells hold {nodata:g}, and are taken to have no data.")
+    if not found.georeference and (world := geo.world_file(file)):
+        notes.append(f"{world.name} is not read, so exports will not be georeferenced. For that, use a GeoTIFF.")
+    return replace(found, heights=heights, notes=tuple(notes))
 
 
 def _check_dimensions(shape: tuple[int, ...], name: str) -> None:
@@ -140,12 +132,14 @@ def _upright(pixels: Array, orientation: int) -> Array:
 def _tiff(path: Path) -> HeightMap:
     import tifffile
 
+    # It logs complaints about tags that it has no need of, and Python prints whatever no handler takes.
+    logging.getLogger("tifffile").addHandler(_UNHEARD)
     with tifffile.TiffFile(path) as file:
         page = file.pages.first
         check_size(page.imagelength, page.imagewidth, path.name)
         if page.samplesperpixel > 4 or page.imagedepth > 1:
             raise InputError(f"{path.name} has many bands or layers. Save the one with the heights by itself.")
-        if _GEOTIFF_TAGS.intersection(page.tags.keys()):
+        if _GEOTIFF_TAGS.intersection(page.tags.keys()) or geo.world_file(path):
             return geo.read(path)
         pixels = page.asarray()
         pixels = np.moveaxis(pixels, 0, 2) if page.axes == "SYX" else pixels

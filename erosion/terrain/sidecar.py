@@ -1,4 +1,4 @@
-"""The small JSON file beside a 16-bit export, which says what its numbers mean."""
+"""The small JSON file beside a 16-bit or RAW export, which says what its numbers mean."""
 
 import hashlib
 import json
@@ -29,9 +29,13 @@ class Sidecar:
     def shape(self) -> Shape:
         return self.rows, self.columns
 
+    @property
+    def rescales(self) -> bool:
+        return (self.offset, self.step) != (0, 1)
+
     def decoded(self, values: Array) -> Array:
         stored = np.ma.getdata(values)
-        heights = stored if (self.offset, self.step) == (0, 1) else self.offset + self.step * stored.astype("f8")
+        heights = self.offset + self.step * stored.astype("f8") if self.rescales else stored
         return heights if self.nodata is None else masked(heights, stored == self.nodata)
 
 

@@ -49,11 +49,8 @@ def write_terrain(
 
 
 def outputs(target: Path) -> list[Path]:
-    """Every file that exporting to `target` may write, itself first."""
-    suffix = target.suffix.lower()
-    if suffix == ".asc":
-        return [target, target.with_suffix(".prj")]
-    return [target, sidecar.path_for(target)] if _WRITERS.get(suffix) is _sixteen_bits else [target]
+    """The file, then all beside it that would be taken to describe it. An export replaces the lot."""
+    return [target, sidecar.path_for(target), *geo.companions(target)]
 
 
 def check_export(target: Path, source: HeightMap, overwrite: bool) -> None:
@@ -72,6 +69,8 @@ def check_export(target: Path, source: HeightMap, overwrite: bool) -> None:
         raise InputError(
             f"An SRTM tile is 1201x1201 or 3601x3601, and this map is {shape[1]}x{shape[0]}. Export a .tif."
         )
+    if suffix == ".asc" and source.georeference and any(source.georeference.transform[1::2][:2]):
+        raise InputError("This map is rotated, which an ASCII grid cannot record. Export a .tif.")
     if _WRITERS[suffix] is _mesh and min(shape) < 2:
         raise InputError("A mesh needs at least 2x2 cells. Export another format.")
     if suffix in (".asc", ".hgt"):
@@ -115,6 +114,7 @@ def _georeferenced(path: Path, values: Array, source: HeightMap) -> str:
 
 def _r32(path: Path, values: Array, source: HeightMap) -> str:
     _as_they_came(values, source).astype(">f4" if source.big_endian else "<f4").tofile(path)
+    sidecar.write(path, sidecar.Sidecar(0, 1, None, *shape_of(values), source.big_endian))
     return "" if _floats(values, source).dtype == "f4" else "Heights were rounded to float32."
 
 

@@ -116,7 +116,7 @@ def test_outlets_keep_their_ground_and_no_data_comes_back_as_it_came():
     dem[5:9, 5:9] = np.ma.masked
     dem[20, 20] = np.nan
     result = erosion.erode(dem, sea_level=150)
-    fixed = np.pad(np.zeros((38, 48), bool), 1, constant_values=True) | dem.mask | ~(dem.data >= 150)
+    fixed = np.pad(np.zeros((38, 48), bool), 1, constant_values=True) | dem.mask | ~(dem.data > 150)
     assert np.array_equal(result.height.data[fixed], dem.data[fixed], equal_nan=True)
     assert np.array_equal(result.height.mask, dem.mask)
     assert not result.water.data[fixed].any()
@@ -209,3 +209,11 @@ def test_a_forked_child_is_refused_and_does_not_hang():
     multiprocessing.get_context("fork").Process(target=_erode_in_fork, args=(there,), daemon=True).start()
     assert here.poll(30)
     assert "spawn" in here.recv()
+
+
+def test_a_sea_at_exactly_sea_level_and_a_customary_void_are_outlets():
+    dem = np.maximum(erosion.valley((40, 50), 1) - 200, 0)
+    dem[3:6, 3:6] = -9999
+    result = erosion.erode(dem, sea_level=0)
+    assert np.array_equal(result.height[dem <= 0], dem[dem <= 0])
+    assert np.array_equal(result.water, erosion.erode(np.where(dem < 0, np.nan, dem), sea_level=0).water)

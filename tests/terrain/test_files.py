@@ -76,6 +76,8 @@ FILES = {
     "little.raw": (SQUARE.astype("<u2").tofile, SQUARE),
     "big.R16": (SQUARE.astype(">u2").tofile, SQUARE),
     "shifted.raw": ((SQUARE & 0xFF00).astype("<u2").tofile, SQUARE & 0xFF00),
+    "signed.raw": ((SQUARE // 60 - np.int16(300)).astype("<i2").tofile, SQUARE // 60 - np.int16(300)),
+    "widened.raw": ((SQUARE // 256 * 257).astype("<u2").tofile, SQUARE // 256 * 257),
     "float.r32": ((SQUARE / 7).astype("<f4").tofile, (SQUARE / 7).astype("f4")),
     "placed.tif": (lambda path: geotiff(path, LAND), LAND),
     "south-up.tif": (lambda path: geotiff(path, LAND[::-1], transform=rasterio.Affine(30, 0, 0, 0, 30, 0)), LAND),
@@ -151,7 +153,7 @@ def test_voids_and_negative_heights_survive_every_format(tmp_path, suffix):
     terrain = read_terrain(tmp_path / "in.npy")
     assert "6 cells hold -32768" in terrain.notes[0]
     write_terrain(tmp_path / f"out{suffix}", erosion.erode(terrain, 0).height, like=terrain)
-    back = read_terrain(tmp_path / f"out{suffix}", dem.shape).heights
+    back = read_terrain(tmp_path / f"out{suffix}").heights
     assert np.array_equal(np.ma.getmaskarray(back), dem == -32768)
     assert np.array_equal(back.compressed(), dem[dem != -32768])
 
@@ -215,3 +217,25 @@ def test_a_mesh_faces_up_with_north_away_and_holes_for_voids(tmp_path, suffix):
     assert len(mesh.faces) == 2 * 23 * 39 - 6
     assert (mesh.face_normals[:, 1] > 0).all()
     assert mesh.vertices[2 * 40 + 3].tolist() == [90, LAND[2, 3], 60]
+
+
+def test_a_world_file_is_read_and_a_replaced_export_loses_its_stale_companions(tmp_path):
+    tifffile.imwrite(tmp_path / "in.tif", LAND)
+    (tmp_path / "in.tfw").write_text("30\n0\n0\n-30\n500015\n3999985\n")
+    for stale in "out.tif", "out.tif.ovr", "out.tif.aux.xml", "out.tfw":
+        (tmp_path / stale).write_text("old")
+    write_terrain(tmp_path / "out.tif", LAND, like=read_terrain(tmp_path / "in.tif"), overwrite=True)
+    assert [path.name for path in tmp_path.glob("out*")] == ["out.tif"]
+    with rasterio.open(tmp_path / "out.tif") as file:
+        assert file.transform == PLACE["transform"]
+
+
+def test_what_would_be_misread_or_misplaced_is_refused(tmp_path):
+    (erosion.valley((64, 128), 1) / 4).astype("u1").tofile(tmp_path / "bytes.raw")
+    (tmp_path / "long.asc").write_text("ncols 2\nnrows 2\nxllcorner 0\nyllcorner 0\ncellsize 1\n1 2 3\n4 5 6\n")
+    for name, words in ("bytes.raw", "8 bits a cell"), ("long.asc", "holds 6 values"):
+        with pytest.raises(InputError, match=words):
+            read_terrain(tmp_path / name)
+    geotiff(tmp_path / "turned.tif", LAND, transform=rasterio.Affine(28, 10, 0, 10, -28, 0))
+    with pytest.raises(InputError, match="rotated"):
+        write_terrain(tmp_path / "out.asc", LAND, like=read_terrain(tmp_path / "turned.tif"))

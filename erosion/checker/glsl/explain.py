@@ -17,6 +17,7 @@ _BUILTINS = (
 )  # fmt: skip
 _TYPE = r"(?:float|int|bool|void|i?vec[234])"
 _FROM_PYTHON = {"clip": "clamp(x, low, high)", "len": "array.length()", "lerp": "mix(a, b, t)", "sum": "a loop with +="}
+_LONGEST_LINE = 300  # Some patterns below take time that grows faster than the line.
 _IN_GRID = ("wrap", "outside", "NEIGHBOURS", "print")
 
 # (what the line looks like, the sentence). The first that fits is given.
@@ -26,7 +27,7 @@ _HABITS = [
     (rf"\b{_TYPE}\s+(flat|smooth|in|out|input|output|half|sample|filter|active|common|shared|buffer|patch)\b",
      "GLSL has reserved that word. Choose another name."),
     (rf"^\s*{_TYPE}\s+\w+\s*\((\s*\w+\s*[,)])(?<!void\))", "Each parameter needs a type too: float at(ivec2 cell)"),
-    (r"^\s*(\w+\s+)?\w+\s*,\s*\w+\s*=|=\s*\((?:[^()]|\(.*\))*,[^()]*\)\s*;",
+    (r"^\s*(\w+\s+)?\w+\s*,\s*\w+\s*=|=\s*\((\w+\(.*\)|[^()]*),[^()]*\)\s*;",
      "GLSL has no tuples. Give each variable its own =, and build a vector by name: vec4(rgb, 1.0)"),
     (r"\*\*", "GLSL has no **. Write x * x."),
     (r"^\s*#(?!\s*(version|define|undef|if|else|elif|endif|extension|pragma|include))|;\s*#",
@@ -95,7 +96,7 @@ def stray_character(source: Source) -> Problem | None:
 def explained(problem: Problem, source: Source) -> Problem:
     """The driver's problem, with a sentence of advice and, for a missing semicolon, the right line."""
     message, place = problem.message, problem.place
-    lines = source.text.split("\n")
+    lines = [line[:_LONGEST_LINE] for line in source.text.split("\n")]
     at = source.places.index(place) if place else 0
     line = lines[at] if place else ""
     if not re.match(r"\s*#\s*version", source.text):

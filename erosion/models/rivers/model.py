@@ -41,7 +41,8 @@ class RiversModel(Model):
     ) -> None:
         super().__init__(engine, world, values)
         ground = self.ground
-        depths = ground.scaled_depths(water, "water"), ground.scaled_depths(sediment, "sediment")
+        # With quick rates the law can leave sediment a little below zero, and a result must be able to start a run.
+        depths = ground.scaled_depths(water, "water"), ground.scaled_depths(sediment, "sediment", signed=True)
         # Learners' passes need plain fields, and numpy has no other kind.
         self._stepper: Stepper = (
             Marching(engine, ground.outlet)
