@@ -107,7 +107,7 @@ class Terminal:
         self.screen = pyte.Screen(80, rows)
         self.stream, self.raw = pyte.ByteStream(self.screen), io.BytesIO()
         self.process = subprocess.Popen(
-            ["setsid", "--ctty", *COMMAND, *arguments],
+            ["env", "--default-signal", "setsid", "--ctty", *COMMAND, *arguments],
             cwd=cwd,
             env=environment(**{"TERM": "xterm-256color"} | changes),
             **dict.fromkeys(["stdin", "stdout", "stderr"], self.slave),

@@ -62,7 +62,7 @@ def imbalance(law: Conservation, scene: Scene, before: Array, after: Array, allo
         f"{abs(change):.4g} {'appeared' if change > 0 else 'vanished'}" if abs(change) > allowed else "none was added"
     )
     steps = "one step" if scene.steps == 1 else f"{scene.steps} steps"
-    budget = f" ({law.source} accounts for {supplied:.4g})" if law.source else ""
+    budget = f" ({law.source} accounts for {supplied:.4g}, which leaves {change - supplied:+.2g})" if law.source else ""
     return f"{law.name} is not conserved: {what} in {steps} on {scene}{budget}."
 
 

@@ -1,6 +1,6 @@
 """Reading the threads' records: the rules that a dispatch broke, each with its line."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -117,30 +117,36 @@ def _accesses(trace: Trace, step: Pass, source: Source, shape: Shape, cooperativ
                 template = "Thread {thread} stores to {image} at ({a}, {b}), outside the {size} grid. Guard the store."
             elif kind == Kind.SCATTERS and step.tile:
                 template = (
-                    "Thread {thread} stores to {image} at ({a}, {b}), in another workgroup's tile. Store no halo cell."
+                    "Thread {thread} stores to {image} at ({a}, {b}), in another workgroup's tile. "
+                    f"Tiles are {step.tile}x{step.tile} here, and the halo is never stored."
                 )
             elif kind == Kind.SCATTERS and (a, b) == (y, x):
                 template += " Here x and y are swapped: a cell is ivec2(x, y), the column first."
             yield Fault(_IDS[kind], template.format(a=a, b=b, **details), source.place(line))
 
 
-def divergent_barrier(trace: Trace, source: Source) -> Problem | None:
-    """Every thread of a workgroup must pass the same barriers in the same order."""
+def divergent_barrier(trace: Trace, barriers: Sequence[Place]) -> Problem | None:
+    """Every thread of a workgroup must pass the same barriers, by the same calls, in the same order."""
     passed = trace.threads[..., 3, :]
-    differs = (passed[..., :2] != passed[:, :1, :, :1, :2]).any((1, 3, 4))
-    if not differs.any():
+    # When some threads end while others wait, llvmpipe abandons those, and they never file a record.
+    abandoned = (trace.threads[..., 4, 2] == 0).any((1, 3))
+    differs = abandoned | (passed[..., :2] != passed[:, :1, :, :1, :2]).any((1, 3, 4))
+    if not barriers or not differs.any():
         return None
     down, across = np.argwhere(differs)[0]
-    count, _, first, last = passed[down, :, across].reshape(-1, 4).T
-    most, fewest = count.argmax(), count.argmin()
+    count, _, seen, last = passed[down, :, across].reshape(-1, 4).T
+    missed = int(np.bitwise_or.reduce(seen) & ~np.bitwise_and.reduce(seen))
+    # Where all pass the same ones by different calls, it is one in a function, and those come before main.
+    fallback = last[count.argmax()] if np.ptp(count) else 0
+    site = next((number for number in range(len(barriers)) if missed >> number % 32 & 1), fallback)
+    how = f"one passes {count.max()} and another {count.min()}" if np.ptp(count) else "they wait at different ones"
+    how = "some end while others wait" if abandoned[down, across] else how
     message = (
-        f"The threads of workgroup ({across}, {down}) do not all pass the same barriers: one passes {count[most]} and "
-        f"another {count[fewest] if most != fewest else 'a different one'}. On a GPU that can hang. "
-        "Keep barrier() out of any "
-        "if or loop that depends on the thread, and do not return before it."
+        f"The threads of workgroup ({across}, {down}) do not all pass the same barriers: {how}. "
+        "On a GPU that can hang. "
+        "Keep barrier() out of any if or loop that depends on the thread, and let no return, break or continue skip it."
     )
-    line = first[most] if first[most] != first[fewest] else last[most]
-    return Problem(message, source.place(int(line)), "divergent-barrier")
+    return Problem(message, barriers[site], "divergent-barrier")
 
 
 def cautions(trace: Trace, source: Source) -> list[Problem]:

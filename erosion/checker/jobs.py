@@ -8,7 +8,7 @@ import numpy as np
 
 from erosion.checker.faults import Fault, cautions, faults
 from erosion.checker.glsl.rewrite import SPOIL_ALL, Level
-from erosion.checker.races import races
+from erosion.checker.races import races, unfilled
 from erosion.checker.traced import Traced, Vetted
 from erosion.checker.verdict import Printed
 from erosion.course.task import Scene
@@ -29,7 +29,7 @@ class ShaderRun:
     """For each scene."""
     faults: list[Fault]
     notes: list[Problem]
-    redeclared: list[Problem]
+    suspects: list[Problem]
     unused: list[str]
     footprint: tuple[int, int]
     loads: float
@@ -75,7 +75,7 @@ def run_shader(step: Pass, source: Source, scenes: Sequence[Scene]) -> ShaderRun
         outputs=results,
         faults=list(found.values()),
         notes=list(dict.fromkeys(notes)),
-        redeclared=vetted.redeclared(),
+        suspects=vetted.suspects(),
         unused=vetted.unused,
         footprint=program.footprint,
         loads=loads / (program.footprint[0] * program.footprint[1]),
@@ -122,9 +122,10 @@ def _unset_variables(program: Traced, step: Pass, scene: Scene, outputs: Mapping
         again = _dispatch(program, step, scene, {"traced_spoiled": spoiled})
         return any(not np.array_equal(again[name], outputs[name], equal_nan=True) for name in outputs)
 
+    log = program.trace.log
     if not matters(SPOIL_ALL):
         return []
     unset = program.rewritten.unset
     name, place = next((variable for number, variable in enumerate(unset) if matters(number)), unset[0])
     message = f"{name} is used before it has a value. GLSL starts nothing at zero: give it a value first."
-    return [Fault("no-value", message, place)]
+    return [unfilled(log, program.rewritten.sites, name) or Fault("no-value", message, place)]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -19,25 +20,29 @@ class _Output:
     wrong: Array
     before: Array | None
 
+    def is_moved(self, move: Callable[[Array], Array]) -> bool:
+        return bool((np.abs(self.got - move(self.expected)) <= move(self.tolerance)).all())
+
     def equals(self, guess: Array | float, slack: float = 4) -> bool:
         return bool((np.abs(self.got - guess) <= slack * self.tolerance + 1e-5 * np.abs(guess - self.expected)).all())
 
 
 def describe(trials: list[Trial], workgroup: tuple[int, int]) -> str:
     """A sentence or two, each true on every scene."""
-    sentences, right = [], []
+    found_in: dict[str, list[str]] = {}
     for name in trials[0][0].values:
         outputs = [
             _Output(e.values[name], got[name].astype("f8"), e.tolerance[name], e.wrong(name, got[name]), e.before(name))
             for e, got in trials
         ]
         if not any(output.wrong.any() for output in outputs):
-            right.append(name)
+            found_in.setdefault("is right.", []).append(name)
             continue
         with np.errstate(all="ignore"):
             found = next((sentence for test in (_values, _places) for sentence in test(outputs, workgroup)), "")
-        sentences += [f"{name} {found}"] if found else []
-    return " ".join([*(f"{name} is right." for name in right), *sentences])
+        found_in.setdefault(found, []).append(name)
+    subjects = {found: f"Each of {' and '.join(names)}" if names[1:] else names[0] for found, names in found_in.items()}
+    return " ".join(f"{subjects[found]} {found}" for found in sorted(subjects, key="is right.".__ne__) if found)
 
 
 def _values(outputs: list[_Output], _: tuple[int, int]) -> Iterator[str]:
@@ -48,11 +53,11 @@ def _values(outputs: list[_Output], _: tuple[int, int]) -> Iterator[str]:
     if all((output.got == outputs[0].got.flat[0]).all() for output in outputs):
         yield f"is {outputs[0].got.flat[0]:g} in every cell."
     squares = [o for o in outputs if o.got.shape[0] == o.got.shape[1] and o.wrong.any()]
-    if squares and all(o.equals(o.expected.swapaxes(0, 1), 40) for o in squares):
+    if squares and all(o.is_moved(partial(np.swapaxes, axis1=0, axis2=1)) for o in squares):
         yield "is transposed. A cell is ivec2(x, y), the column first: the reverse of numpy's [row, column]."
     for axis, name in (1, "x"), (0, "y"):
         for shift in 1, -1:
-            if all(o.equals(np.roll(o.expected, shift, axis), 40) for o in outputs):
+            if all(o.is_moved(partial(np.roll, shift=shift, axis=axis)) for o in outputs):
                 yield f"is the right picture, moved by one cell in {name}."
     if factor := _factor(outputs, lambda o: 0):
         yield f"is {factor:.6g} times what it should be, in every cell."
@@ -102,6 +107,11 @@ def _places(outputs: list[_Output], workgroup: tuple[int, int]) -> Iterator[str]
         )
     if not any(mask[2:-2, 2:-2].any() for mask in masks):
         yield "is wrong only within two cells of the edges. A neighbour's neighbours must wrap too."
+    within = np.concatenate([np.argwhere(mask)[:, ::-1] % workgroup for mask in masks])
+    if min(workgroup) >= 12 and (np.minimum(within, np.array(workgroup) - 1 - within).min(1) < 4).all():
+        yield (
+            "is wrong only near the borders of each workgroup's tile. The halo is too thin, or a spoiled ring gets in."
+        )
     if all(mask.any() != (mask.shape[0] == mask.shape[1]) for mask in masks if min(mask.shape) > 3):
         yield "is right only on a square grid. Check for a width used as a height, or x and y swapped."
     worst = max(float(np.max(np.abs(o.got - o.expected)) / (np.max(np.abs(o.expected)) or 1)) for o in outputs)

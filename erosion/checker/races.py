@@ -35,11 +35,11 @@ def races(log: Array, sites: Sequence[Site]) -> Iterator[Fault]:
         clashes = np.flatnonzero((place[writer] == place[rows]) & (who[writer] != who[rows]))
         if len(clashes):
             first = clashes[
-                np.lexsort((site[rows[clashes]], who[rows[clashes]], place[rows[clashes]], writes[rows[clashes]]))[0]
+                np.lexsort((site[rows[clashes]], who[rows[clashes]], place[rows[clashes]], ~writes[rows[clashes]]))[0]
             ]
             access, write = rows[first], writer[first]
             own = np.flatnonzero((who == who[access]) & (phase == phase[access]) & writes)
-            threads = f"Thread {who[access] // 2} of a workgroup", f"thread {who[write] // 2}"
+            threads = f"The thread with local index {who[access] // 2}", f"the one with index {who[write] // 2}"
             yield _fault(
                 sites[site[access]], sites[site[write]], threads, overwrites=bool(len(own) and own[0] > access)
             )
@@ -57,7 +57,7 @@ def _fault(access: Site, write: Site, threads: tuple[str, str], overwrites: bool
         return Fault("two-writers", message, access.place)
     if overwrites:
         message = (
-            f"Here {other} overwrites a slot of {access.variable} that another may still be reading on line "
+            f"Here a thread overwrites a slot of {access.variable} that another may still be reading on line "
             f"{access.place.line}. Put a barrier() after the last read and before this write."
         )
         return Fault("overwritten-too-soon", message, write.place)
@@ -66,3 +66,18 @@ def _fault(access: Site, write: Site, threads: tuple[str, str], overwrites: bool
         "first. Put a barrier() between the write and this read; memoryBarrierShared() makes nobody wait."
     )
     return Fault("read-too-soon", message, access.place)
+
+
+def unfilled(log: Array, sites: Sequence[Site], variable: str) -> Fault | None:
+    """A read of a slot of `variable` that nothing in its workgroup ever writes."""
+    ours = log[np.array([each.variable == variable for each in sites], bool)[log[:, 0]]]
+    place, writes = ours[:, 1] * 2 + ours[:, 3] % 2, np.array([each.writes for each in sites], bool)[ours[:, 0]]
+    empty = ours[~np.isin(place, place[writes])]
+    if not len(empty):
+        return None
+    site, slot = min(empty[:, :2].tolist(), key=lambda read: read[::-1])
+    message = (
+        f"This reads slots of {variable} that no thread has written; the first is number {slot}, counting row by row "
+        "from 0. Fill every slot that is read: the halo's, and those whose cell is past the grid's edge, too."
+    )
+    return Fault("no-value", message, sites[site].place)

@@ -76,8 +76,8 @@ class PassJudge:
         blank = all(np.ptp(values) == 0 for _, got in trials for values in got.values() if np.isfinite(values).all())
         named = [] if blank and len(named) > 1 else named
         verdict.mistakes[:0] = named
-        verdict.notes += [Check("note", True, note.message, note.place) for note in run.redeclared[:1]]
-        if not named and not any(fault.id == "never-written" for fault in run.faults):
+        verdict.notes += [Check("note", True, note.message, note.place) for note in run.suspects[:1]]
+        if not named and not any(fault.id in ("never-written", "no-value") for fault in run.faults):
             unused = f" Nothing in your result depends on {', '.join(run.unused)}." if run.unused else ""
             verdict.pattern = (describe(trials, run.footprint) + unused).strip()
 

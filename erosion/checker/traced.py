@@ -54,10 +54,16 @@ class Vetted:
         if problems := violations(self.shader, step, compiled):
             raise RuleError(*problems)
 
-    def redeclared(self) -> list[Problem]:
+    def suspects(self) -> list[Problem]:
         """Legal, but in a wrong answer it is very likely the cause."""
         place = self.shader.place
-        return [
+        private = [
+            v
+            for v in self.shader.variables
+            if v.role == "global" and v.array and not v.qualifiers and not v.initialised
+        ]
+        unshared = "is not declared shared, so each thread has a copy of its own and sees nobody else's writes."
+        return [Problem(f"{v.name} {unshared}", place(v.at)) for v in private] + [
             Problem(
                 f"This declares a new {inner.name}, which hides the one on line {place(outer.at).line} and is gone at "
                 f"the closing brace. To change that one, leave out the word {inner.type}.",
@@ -97,7 +103,8 @@ class Traced(Program):
             "traced_logging": False,
             **values,
         }
-        if self.rewritten.barriers and not self.device.software:
+        # A GPU can hang at a barrier that some threads miss, so first count them with nobody waiting.
+        if self.rewritten.barriers and values["traced_spoiled"] == SPOIL_NONE:
             self._run(shape, images, {**values, "traced_rehearsal": True, "traced_logging": False})
         self._run(shape, images, values)
 
@@ -135,7 +142,7 @@ class Traced(Program):
         self.printed = [
             self._print(*words[4 + 8 * i : 12 + 8 * i].reshape(2, 4)) for i in range(min(prints, MAX_PRINTS))
         ]
-        if problem := divergent_barrier(self.trace, self.source):
+        if problem := divergent_barrier(self.trace, self.rewritten.barriers):
             raise RuleError(problem)
 
     def _print(self, head: Array, bits: Array) -> Printed:

@@ -102,6 +102,8 @@ class Watch:
         if task and self.verdict.checks:
             pages.print_brief(self.screen, self.task)
             print_verdict(self.screen, self.verdict, details_first=self.screen.is_terminal)
+            if passed:
+                self.screen.say(f"\n{passed.task} passed, so this is where you had got to in {task.id}.", "green")
             self._footer()
         elif task:
             self._brief(passed)

@@ -11,7 +11,7 @@ ivec4 traced_store_fault = ivec4(0);
 int traced_first_nan = 0;
 int traced_negative_base = 0;
 int traced_loads = 0;
-// (how many passed, a hash of their lines, the first line, the last line)
+// (how many passed, a hash of which and of the calls that led there, a bit for each one passed, the last)
 ivec4 traced_barriers = ivec4(0);
 
 layout(std430, binding = 0) coherent buffer traced_Records {
@@ -93,9 +93,14 @@ ivec2 traced_store(int image, int line, ivec2 size, ivec2 cell) {
 }
 
 // A barrier that only some threads reach can hang a GPU, so a rehearsal counts them without waiting.
-void traced_barrier(int line) {
-    traced_barriers = ivec4(traced_barriers.x + 1, 31 * traced_barriers.y + line, traced_barriers.x == 0 ? line : traced_barriers.z, line);
+void traced_barrier(int site) {
+    traced_barriers = ivec4(traced_barriers.x + 1, 31 * traced_barriers.y + site + 1, traced_barriers.z | 1 << site % 32, site);
     if (!traced_rehearsal) barrier();
+}
+
+// One barrier in a function is as many barriers as the function has callers.
+void traced_via(int call) {
+    traced_barriers.y = 37 * traced_barriers.y + call + 1;
 }
 
 int traced_within(out int slot, int outer, int index) {
@@ -110,6 +115,12 @@ int traced_touch(int site, int outer, int index) {
         int entry = min(atomicAdd(traced_logged, 1), traced_log.length() - 1);
         traced_log[entry] = ivec4(site, outer + index, traced_barriers.x, 2 * int(gl_LocalInvocationIndex) + int(last));
     }
+    return index;
+}
+
+// For a whole row of `width` elements, or a whole array.
+int traced_touch_all(int site, int width, int outer, int index) {
+    for (int i = 0; i < width; i++) traced_touch(site, (outer + index) * width, i);
     return index;
 }
 
@@ -169,6 +180,6 @@ void main() {
     traced_records[at + 1] = traced_load_fault;
     traced_records[at + 2] = traced_store_fault;
     traced_records[at + 3] = traced_barriers;
-    traced_records[at + 4] = ivec4(traced_loads, traced_negative_base, 0, 0);
+    traced_records[at + 4] = ivec4(traced_loads, traced_negative_base, 1, 0);
 #endif
 }

@@ -26,15 +26,15 @@ REAL squared_fall(REAL from, REAL to) {
     return squared;
 }
 
-// The share of a cell's load that leaves for each unit of squared fall: move / divisor.
+// The share of a cell's water and sediment that leaves for each unit of squared fall: move / divisor.
 REAL outflow(REAL drop, REAL depth) {
     precise REAL rate = move / (drop + soft + calm * depth * depth);
     return rate;
 }
 
 // delta: the rock that a cell's water picks up, or drops if negative.
-REAL cut(REAL drop, REAL depth, REAL load) {
-    precise REAL room = carry * sqrt(drop) * depth / (1.0 + 20.0 * calm * depth) - load;
+REAL cut(REAL drop, REAL depth, REAL carried) {
+    precise REAL room = carry * sqrt(drop) * depth / (1.0 + 20.0 * calm * depth) - carried;
     precise REAL delta = min(pick_up * max(room, 0.0), max_cut) + settle * min(room, 0.0);
     return delta;
 }

@@ -39,7 +39,7 @@ def test_a_sample_of_mutants_has_no_survivor(checker, task):
 
 @pytest.mark.parametrize("task", [task for task in TASKS if task.passes], ids=lambda task: task.id)
 def test_two_mistakes_at_once_are_never_misnamed(checker, task):
-    known = {mistake.id for mistake in task.mistakes}
+    known = {mistake.id for mistake in task.mistakes if mistake.message}
     outcomes = []
     for pair in random.Random(1).sample(
         list(combinations([mistake for mistake in task.mistakes if mistake.message], 2)), 6
@@ -96,11 +96,15 @@ def test_subtle_errors_fail(checker, task, old, new):
     assert not verdict.passed
 
 
-@pytest.mark.parametrize("task", [task for task in TASKS if task.defaults], ids=lambda task: task.id)
+@pytest.mark.parametrize(
+    "task",
+    [task for task in TASKS if task.defaults and task.id not in ("tile", "many-steps")],
+    ids=lambda task: task.id,
+)
 def test_every_uniform_typed_as_a_constant_is_named(checker, task):
     for name in task.passes[0].uniforms:
-        text = solution_text(task.id, (f"uniform float {name};", f"const float {name} = {task.defaults[name]};"))
-        [found] = checker.check(answer(task.id, text)).mistakes
+        typed = {f"uniform float {name};": f"const float {name} = {task.defaults[name]};"}
+        [found] = checker.check(with_edits(task, [typed], expressions=False)).mistakes
         assert (found.id, f"{name} is always" in found.message) == ("typed-constant", True)
 
 

@@ -82,6 +82,7 @@ def test_a_file_that_is_no_shader_says_so(checker, data, advice):
             "next_sediment is right. next_height changes by 0.5 times",
         ),
         ("still-water", "20.0", "20.1", "is close"),
+        ("many-steps", "ring > 2 * done + 1", "ring > 2 * done + 2", "near the borders of each workgroup's tile"),
     ],
 )
 def test_an_unknown_mistake_is_described_and_not_named(checker, task, old, new, words):

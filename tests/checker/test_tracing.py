@@ -118,7 +118,6 @@ def test_shaders_with_random_edits_get_a_verdict_and_never_blame_the_tracer(chec
 
 
 def test_a_stray_barrier_is_caught_in_rehearsal_before_a_gpu_could_wait_at_it(engine, monkeypatch):
-    monkeypatch.setattr(engine.device, "software", False)
     task, rehearsals = find_task("tile"), []
     run = Traced._run
     monkeypatch.setattr(Traced, "_run", lambda *given: rehearsals.append(given[3]["traced_rehearsal"]) or run(*given))
@@ -134,6 +133,20 @@ def test_a_stray_barrier_is_caught_in_rehearsal_before_a_gpu_could_wait_at_it(en
     [
         ("tile", "slot);\n    }\n    barrier();", "slot);\n    }\n", "return states["),
         ("tile", "load;\n    }\n    barrier();", "load;\n    }\n", "load += "),
+        ("tile", "i < SIDE * SIDE", "i < TILE * TILE", "return states["),
+        ("tile", "int thread =", "if (gl_LocalInvocationIndex < 9u) barrier(); else barrier();\nint thread =", "< 9u"),
+        (
+            "tile",
+            "void main() {",
+            "void sync() { barrier(); }\nvoid main() { if (gl_LocalInvocationID.x < 8u) sync(); else sync();",
+            "void sync",
+        ),
+        (
+            "many-steps",
+            "vec3 state = state_at(cell);",
+            "vec3 state = state_at(cell); if (ring == 0) return;",
+            "barrier();",
+        ),
         ("tile", "i / INNER) + 1", "i / INNER)", "return states["),
         ("many-steps", "rises[i] * ", "squared_fall(surfaces[neighbour.y][neighbour.x], surface) * ", "] = surface;"),
     ],
@@ -141,3 +154,16 @@ def test_a_stray_barrier_is_caught_in_rehearsal_before_a_gpu_could_wait_at_it(en
 def test_a_fault_in_shared_memory_has_its_line(checker, task, old, new, culprit):
     text = solution_text(task, (old, new))
     assert failures(checker.check(answer(task, text)))[0].place.line == line_of(text, culprit)
+
+
+@pytest.mark.parametrize("barrier", ["barrier();", ""])
+def test_a_whole_row_or_array_of_shared_memory_can_be_read_and_is_traced(checker, barrier):
+    copies = "vec3 row[SIDE] = states[slot.y]; return row[slot.x].x + row[slot.x].y;"
+    rows = solution_text("tile", ("return states[slot.y][slot.x].x + states[slot.y][slot.x].y;", copies))
+    rows = rows.replace("slot);\n    }\n    barrier();", f"slot);\n    }}\n{barrier}")
+    opening = f"if (gl_LocalInvocationIndex < 2u) two[gl_LocalInvocationIndex] = 0.0; {barrier} float both[2] = two;"
+    whole = solution_text("tile", ("void main() {", f"shared float two[2];\nvoid main() {{ {opening}"))
+    for text in rows, whole:
+        assert [found.id for found in checker.check(answer("tile", text)).mistakes] == (
+            [] if barrier else ["read-too-soon"]
+        )

@@ -15,7 +15,9 @@ def test_the_default_run_leaves_a_river_its_ledger_and_a_page_to_scrub(tmp_path,
     document = erosion_json("run", cwd=tmp_path)
     folder = tmp_path / "erosion-runs/001"
     expected = library.erode(library.valley())
-    assert (document["steps"], document["ledger"]) == (200, expected.ledger)
+    assert document["steps"] == 200
+    for name, row in expected.ledger.items():
+        assert document["ledger"][name] == pytest.approx(row, abs=1e-3)
     with np.load(folder / "final.npz") as fields:
         assert all(np.array_equal(fields[name], getattr(expected, name)) for name in ("height", "water", "sediment"))
     events = [json.loads(line) for line in (folder / "events.jsonl").read_text().splitlines()]

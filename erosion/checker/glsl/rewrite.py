@@ -52,7 +52,7 @@ class Rewritten:
     prints: list[tuple[str, Place]]
     """Each print's argument as written."""
     sites: list[shared.Site]
-    barriers: bool
+    barriers: list[Place]
 
 
 def image_order(step: Pass) -> list[str]:
@@ -66,7 +66,7 @@ def rewrite(shader: Shader, step: Pass, level: Level, workgroup_x: int) -> Rewri
     unset = _initialise(editor)
     prints = _record_prints(editor) if tracing else []
     sites = shared.log_accesses(editor) if tracing else []
-    barriers = tracing and shared.log_barriers(editor)
+    barriers = shared.log_barriers(editor) if tracing else []
     fillers = _fill_shared(shader, unset) if tracing else []
     if tracing:
         _trace_images(editor)
@@ -113,7 +113,7 @@ def _fill_shared(shader: Shader, unset: list[tuple[str, Place]]) -> list[str]:
     for variable in shared.shared_variables(shader):
         if _PLAIN.fullmatch(variable.type):
             statements.append(shared.filler(variable, f"{variable.type}(traced_unset({len(unset)}))"))
-            unset.append((f"A slot of {variable.name}", shader.place(variable.at)))
+            unset.append((variable.name, shader.place(variable.at)))
     return statements
 
 

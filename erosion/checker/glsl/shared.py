@@ -28,13 +28,23 @@ def shared_variables(shader: Shader) -> list[Variable]:
     return [variable for variable in shader.variables if "shared" in variable.qualifiers and variable.role == "global"]
 
 
-def log_barriers(editor: Editor) -> bool:
-    """Returns whether there are any."""
-    calls = [index for index, _ in editor.shader.calls("barrier")]
-    for index in calls:
+def log_barriers(editor: Editor) -> list[Place]:
+    """Returns where each is, by its number."""
+    shader = editor.shader
+    calls = [index for index, _ in shader.calls("barrier")]
+    for number, index in enumerate(calls):
         editor.words[index] = "traced_barrier"
-        editor.append(index + 1, str(editor.line(index)))
-    return bool(calls)
+        editor.append(index + 1, str(number))
+    waiting: set[str] = set()
+    leading = list(calls)
+    for index in leading:  # It grows, by the calls to each function that turns out to wait.
+        caller = next(function.name for function in shader.functions if index in function.body)
+        if caller not in waiting:
+            waiting.add(caller)
+            for call, arguments in shader.calls(caller):
+                editor.wrap(range(call, arguments[-1].stop + 1), f"(traced_via({len(leading)}),", ")")
+                leading.append(call)
+    return [shader.place(index) for index in calls]
 
 
 def log_accesses(editor: Editor) -> list[Site]:
@@ -53,21 +63,26 @@ def log_accesses(editor: Editor) -> list[Site]:
                 if not variable.dimensions:
                     editor.suffix(index, "[0]")
                 continue
-            if len(subscripts) < variable.dimensions:
-                message = f"Use {variable.name} one element at a time, so that races can be traced."
-                raise shader.source.error(editor.line(index), message)
-            slot = f"traced_slot_{len(sites)}"
-            for depth, subscript in enumerate(subscripts):
-                outer = f"{slot} * {variable.name}{'[0]' * depth}.length()" if depth else "0"
-                if subscript is subscripts[-1]:
-                    editor.wrap(subscript, f"traced_touch({len(sites)}, {outer}, int(", "))")
-                else:
-                    editor.wrap(subscript, f"traced_within({slot}, {outer}, int(", "))")
-            if not subscripts:
-                editor.suffix(index, f"[traced_touch({len(sites)}, 0, 0)]")
+            lengths = [f"{variable.name}{'[0]' * depth}.length()" for depth in range(variable.dimensions)]
+            width = " * ".join(lengths[len(subscripts) :])
+            touch = f"traced_touch_all({len(sites)}, {width}," if width else f"traced_touch({len(sites)},"
             parts, end = _parts(shader, variable, end)
             changed = _WRITES.fullmatch(shader.word(end)) or shader.word(index - 1) in ("++", "--")
-            sites.append(Site(variable.name, bool(changed) or index in given_out, parts, shader.place(index)))
+            writes = bool(changed) or index in given_out
+
+            slot = f"traced_slot_{len(sites)}"
+            for depth, subscript in enumerate(subscripts):
+                outer = f"{slot} * {lengths[depth]}" if depth else "0"
+                call = touch if subscript is subscripts[-1] else f"traced_within({slot},"
+                editor.wrap(subscript, f"{call} {outer}, int(", "))")
+            if not variable.dimensions:
+                editor.suffix(index, f"[{touch} 0, 0)]")
+            elif not subscripts and not writes:
+                editor.wrap(range(index, index + 1), f"({touch} 0, 0),", ")")
+            elif not subscripts:
+                message = f"Write {variable.name} an element or a row at a time, so that races can be traced."
+                raise shader.source.error(editor.line(index), message)
+            sites.append(Site(variable.name, writes, parts, shader.place(index)))
     return sites
 
 
