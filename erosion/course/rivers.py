@@ -9,7 +9,7 @@ from erosion.models.rivers.model import RiversModel
 from erosion.models.rivers.parameters import DEFAULTS
 from erosion.models.rivers.schedule import PLAIN
 
-QUOTED = DEFAULTS | {"relief": 10.0, "low": 0.0, "high": 1.0, "puddle": 0.01}
+QUOTED = DEFAULTS | {"relief": 4.0, "low": 0.0, "high": 1.0, "puddle": 0.01}
 
 _HILL = np.array([[0.5, 0.5, 0.5, 0.5, 0.5], [0.5, 0.7, 0.4, 0.5, 0.5], [0.5, 0.6, 0.5, 0.5, 0.5]])
 _POOLS = np.array([[0.02, 0.0, 0.1, 0.02, 0.06], [0.05, 0.01, 0.15, 0.02, 0.0], [0.02, 0.03, 0.0, 0.04, 0.01]])

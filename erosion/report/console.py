@@ -39,7 +39,7 @@ class Screen(Console):
 
     def say(self, text: str = "", style: str = "", indent: int = 0) -> None:
         """A paragraph. It is wrapped for a terminal and left whole for a pipe, where it may be searched."""
-        if self.is_terminal:
+        if self.is_terminal and text:
             paragraph = Text(harmless(text), style)
             self.print(Padding(paragraph, (0, 0, 0, indent), expand=False), width=min(self.width, _READING_WIDTH))
         else:
