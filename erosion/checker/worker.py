@@ -7,6 +7,7 @@ This module imports no numpy, so that the worker can be started while the parent
 import atexit
 import contextlib
 import ctypes
+import gc
 import os
 import pickle
 import queue
@@ -178,7 +179,10 @@ def serve() -> None:
 
 
 def _open() -> str:
+    gc.disable()  # Importing makes many objects and no garbage.
     import erosion.checker.jobs  # noqa: F401  (Loaded now, so that the first check need not wait for it.)
     from erosion.gpu.device import headless
 
+    gc.freeze()
+    gc.enable()
     return headless().renderer

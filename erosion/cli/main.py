@@ -1,6 +1,7 @@
 """The entry point: picks the command, and turns what users can cause into a message and an exit status."""
 
 import codecs
+import gc
 import importlib
 import io
 import json
@@ -54,7 +55,9 @@ def _run(arguments: list[str]) -> int:
         if options.uses_worker:
             options.worker = stack.enter_context(Worker())
         module, function = options.command.split(".")
-        status: int = getattr(importlib.import_module(f"erosion.cli.{module}"), function)(options)
+        command = getattr(importlib.import_module(f"erosion.cli.{module}"), function)
+        gc.freeze()  # What has been imported stays, so neither a collection nor the exit need look through it.
+        status: int = command(options)
         sys.stdout.flush()
         return status
 

@@ -122,7 +122,9 @@ def test_a_stray_barrier_is_caught_in_rehearsal_before_a_gpu_could_wait_at_it(en
     run = Traced._run
     monkeypatch.setattr(Traced, "_run", lambda *given: rehearsals.append(given[3]["traced_rehearsal"]) or run(*given))
     text = solution_text("tile", ("int thread =", "if (gl_LocalInvocationID.x > 2u) return;\nint thread ="))
-    with pytest.raises(RuleError, match=rf"tile.glsl:{line_of(text, 'barrier();')}: .* do not all pass the same barriers"):
+    with pytest.raises(
+        RuleError, match=rf"tile.glsl:{line_of(text, 'barrier();')}: .* do not all pass the same barriers"
+    ):
         jobs.run_shader(task.passes[0], answer("tile", text).files["tile.glsl"].source(), task.scenes(0))
     assert rehearsals == [True]
     assert jobs.run_shader(task.passes[0], load(task.passes[0].shader), task.scenes(0)[:1]).faults == []
