@@ -39,6 +39,14 @@ def check(checker, *edits):
         (TOTAL, "float total;", "float total", "total is used before it has a value"),
         ("int i = 0; i < 4", "int i; i < 4", "for (", "i is used before it has a value"),
         ("fall * fall", "fall * fall + 0.0 * float(2 / i)", "2 / i", "divides an int by 0"),
+        (TOTAL, "float sums[2][2]; float total = sums[1][0];", "sums", "sums is used before"),
+        ("return imageLoad(height", "if (cell.x < 4) return imageLoad(height", "float surface_at", "with no return"),
+        (
+            "void main() {",
+            "void add(out float sum) { sum += 1.0; }\nvoid main() { float one; add(one); if (one > 9.0) return;",
+            "void add",
+            "sum is used before",
+        ),
         ("i < 4", "i <= 4", "NEIGHBOURS[i]", "index 4 of something that has 4"),
         (TOTAL, f"{TOTAL}\ntotal += sqrt(-surface);", "sqrt", "NaN"),
         (TOTAL, f"{TOTAL}\ntotal = 1.0 / float(cell.x);", "1.0 /", "infinite"),
@@ -76,6 +84,9 @@ def test_an_image_passed_to_a_function_is_traced_and_noted(checker):
     [
         lambda text: codecs.BOM_UTF8 + text.replace("\n", "\r\n").encode(),
         lambda text: text.replace("\n", "\r").encode(),
+        lambda text: text.replace(
+            "430", "420\n#extension GL_ARB_compute_shader : require\n#extension GL_ARB_shader_image_size : require"
+        ).encode(),
         lambda text: f"// café\n{text}".encode("cp1252"),
         lambda text: text.replace("    ", "\t").rstrip().encode(),
         lambda text: f"{text}\n#if 0\nimageAtomicAdd(drop, cell, 1);\n#endif\n// while (true)".encode(),
@@ -169,3 +180,23 @@ def test_a_whole_row_or_array_of_shared_memory_can_be_read_and_is_traced(checker
         assert [found.id for found in checker.check(answer("tile", text)).mistakes] == (
             [] if barrier else ["read-too-soon"]
         )
+
+
+@pytest.mark.parametrize(
+    ("before_main", "total"),
+    [
+        ("int n(int x) { return 1; }\nint other(int n) { return n; }", "float total = float(0 / n(cell.x));"),
+        ("", "float total; switch (cell.x & 1) { case 0: total = 0.0; break; default: float z; z = 0.0; total = z; }"),
+        ("", "mat2 m = mat2(0.0); int k = cell.x & 1; m[k] = vec2(0); float total = m[k][k];"),
+        ("struct S { float a[2]; };", "S s[2]; int k = cell.x & 1; s[k].a[k] = 0.0; float total = s[k].a[k];"),
+        ("float[2] two() { return float[2](0.0, 0.0); }", "float total = two()[cell.x & 1];"),
+        ("void zero(out float);\nvoid zero(out float x) { x = 0.0; }", "float total; zero(total);"),
+        ("float pick(bool b) { if (b) return 0.0; else { return 0.0; } }", "float total = pick(cell.x > 1);"),
+        (
+            "const int i = 2;",
+            "const float q = pow(2.0, float(i)); float a[int(q)], b[]; a[0] = 0.0; float total = a[0];",
+        ),
+    ],
+)
+def test_rewriting_spoils_no_unusual_right_answer(checker, before_main, total):
+    assert failures(check(checker, ("void main", f"{before_main}\nvoid main"), (TOTAL, total))[1]) == []

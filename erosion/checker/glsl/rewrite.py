@@ -8,8 +8,9 @@ from functools import cache
 from erosion.assets import asset
 from erosion.checker.glsl import shared
 from erosion.checker.glsl.editor import Editor
-from erosion.checker.glsl.syntax import Shader, Variable
+from erosion.checker.glsl.syntax import Shader
 from erosion.checker.glsl.tokens import closing, parts, until
+from erosion.checker.glsl.unset import Unset
 from erosion.gpu.passes import Pass
 from erosion.gpu.source import Place, Source, load
 
@@ -19,7 +20,6 @@ MAX_PRINTS = 40
 SPOIL_NONE, SPOIL_ALL = -1, -2
 
 _FLOATS = re.compile(r"float|vec[234]")
-_PLAIN = re.compile(r"bool|int|uint|float|double|[biud]?vec[234]")
 _ASSIGNMENTS = ("=", "+=", "-=", "/=")
 
 
@@ -63,11 +63,11 @@ def rewrite(shader: Shader, step: Pass, level: Level, workgroup_x: int) -> Rewri
     editor, tracing = Editor(shader), level >= Level.TRACE
     loops = _guard_loops(editor)
     _guard_subscripts(editor)
-    unset = _initialise(editor)
+    unset = Unset(editor)
     prints = _record_prints(editor) if tracing else []
     sites = shared.log_accesses(editor) if tracing else []
     barriers = shared.log_barriers(editor) if tracing else []
-    fillers = _fill_shared(shader, unset) if tracing else []
+    fillers = unset.shared_fillers() if tracing else []
     if tracing:
         _trace_images(editor)
         _watch_powers(editor)
@@ -90,7 +90,8 @@ def rewrite(shader: Shader, step: Pass, level: Level, workgroup_x: int) -> Rewri
     numbers = {name: number for number, name in enumerate(image_order(step))}
     images = sorted({variable.name for variable in shader.variables if variable.is_image})
     prelude = [
-        *shader.header,
+        # The prelude needs 4.30, and a shader may reach compute from an older version by extensions.
+        *(re.sub(r"(?<=version )[1-4]\d0", lambda asked: max(asked[0], "430"), line) for line in shader.header),
         *(f"#define TRACED_{name} {value}" for name, value in constants.items()),
         *(f"const int traced_image_{name} = {numbers.get(name, len(numbers))};" for name in images),
         *(f"int traced_streak_{loop} = 0;" for loop in range(loops)),
@@ -99,22 +100,14 @@ def rewrite(shader: Shader, step: Pass, level: Level, workgroup_x: int) -> Rewri
     ]
     ending = f"void traced_fill() {{ {' '.join(fillers)} {'barrier();' if fillers else ''} }}"
     places = (shader.source.place(1),) * len(prelude) + shader.source.places
-    return Rewritten(Source("\n".join([*prelude, *editor.lines(), ending]), places), unset, prints, sites, barriers)
+    return Rewritten(
+        Source("\n".join([*prelude, *editor.lines(), ending]), places), unset.found, prints, sites, barriers
+    )
 
 
 @cache
 def _prelude() -> list[str]:
     return load(asset("shaders", "checker", "trace.glsl")).text.splitlines()
-
-
-def _fill_shared(shader: Shader, unset: list[tuple[str, Place]]) -> list[str]:
-    """Shared memory starts as rubbish too. Adds to `unset`."""
-    statements = []
-    for variable in shared.shared_variables(shader):
-        if _PLAIN.fullmatch(variable.type):
-            statements.append(shared.filler(variable, f"{variable.type}(traced_unset({len(unset)}))"))
-            unset.append((variable.name, shader.place(variable.at)))
-    return statements
 
 
 def _guard_loops(editor: Editor) -> int:
@@ -146,37 +139,6 @@ def _guard_subscripts(editor: Editor) -> None:
             if editor.varies(subscript):
                 editor.wrap(subscript, f"traced_index({editor.line(index)}, {array}.length(), int(", "))")
             array, opener = f"{array}[0]", subscript.stop + 1
-
-
-def _initialise(editor: Editor) -> list[tuple[str, Place]]:
-    """Drivers disagree on what a variable with no value holds, so the checker decides."""
-    shader = editor.shader
-    unset: list[tuple[str, Place]] = []
-    for variable in filter(_lacks_value, shader.variables):
-        value = f"{variable.type}(traced_unset({len(unset)}))"
-        if not variable.array:
-            editor.append(variable.end - 1, f"= {value}")
-        elif variable.role == "local" and _is_simple_array(shader, variable):
-            each = f"for (int traced_i = 0; traced_i < {variable.name}.length(); traced_i++)"
-            editor.append(until(shader.tokens, variable.end, ";"), f"{each} {variable.name}[traced_i] = {value};")
-        else:
-            continue
-        unset.append((variable.name, shader.place(variable.at)))
-    return unset
-
-
-def _lacks_value(variable: Variable) -> bool:
-    stored = variable.qualifiers & {"uniform", "shared", "in", "out", "buffer"}
-    plain = variable.role in ("local", "global") and _PLAIN.fullmatch(variable.type)
-    return bool(plain and not stored and not variable.initialised)
-
-
-def _is_simple_array(shader: Shader, variable: Variable) -> bool:
-    """Whether it is declared as `type name[n]` or `type[n] name`."""
-    if variable.end == variable.at + 1:
-        return shader.word(variable.at - 4) == variable.type
-    sized = shader.word(variable.at + 2) != "]" and shader.word(variable.at - 1) != "]"
-    return sized and closing(shader.tokens, variable.at + 1) + 1 == variable.end
 
 
 def _record_prints(editor: Editor) -> list[tuple[str, Place]]:
@@ -234,7 +196,8 @@ def _watch_divisions(editor: Editor) -> None:
     ints = {v.name for v in shader.variables} - {v.name for v in shader.variables if v.type != "int" or v.array}
     for index in editor.code:
         before, left, operator, right = (shader.word(index + offset) for offset in (-2, -1, 0, 1))
-        plain = before not in ("*", "/", ".") and (left in ints or left.isdigit()) and right in ints
+        whole = before not in ("*", "/", ".") and shader.word(index + 2) not in ("(", "[", ".", "++", "--")
+        plain = whole and (left in ints or left.isdigit()) and right in ints
         if operator in ("/", "%") and plain and editor.varies(divisor := range(index + 1, index + 2)):
             editor.wrap(divisor, f"traced_divisor({editor.line(index)},", ")")
 
