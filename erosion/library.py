@@ -141,5 +141,6 @@ def erode(
         model = RiversModel(GLEngine(headless()), world, values)
         for stage, count in strengths.stages(model, world, grids):
             stage.step(count)
+        model.engine.trim()  # Makes room for the portrait's fields.
         height, water, sediment = map(model.array, RiversModel.field_names)
         return Result(height, water, sediment, model.ledger(), _Portrait.of(model))

@@ -50,13 +50,6 @@ _MESSAGES = {
 
 
 @dataclass(frozen=True)
-class Fault:
-    id: str
-    message: str
-    place: Place | None = None
-
-
-@dataclass(frozen=True)
 class Trace:
     """What one dispatch did. shaders/checker/trace.glsl says what the numbers are."""
 
@@ -73,7 +66,7 @@ class Trace:
 
 def faults(
     trace: Trace, step: Pass, source: Source, outputs: Mapping[str, Array], cooperative: bool
-) -> Iterator[Fault]:
+) -> Iterator[Problem]:
     """The first fault of each kind. `cooperative` threads may have work to do even with no cell of their own."""
     shape = shape_of(next(iter(outputs.values())))
     yield from _accesses(trace, step, source, shape, cooperative)
@@ -84,7 +77,7 @@ def faults(
                 f"Nothing is stored to {name} at ({x}, {y}), one of {(lines == 0).sum()} such cells of {lines.size}. "
                 "Every cell needs one imageStore, whatever path its thread takes."
             )
-            yield Fault("never-written", message, source.place(int(lines.max())) if lines.any() else None)
+            yield Problem(message, source.place(int(lines.max())) if lines.any() else None, "never-written")
         broken = ~np.isfinite(values).reshape(*shape, -1).all(2) & (lines != 0)
         # What is read from an output is the poison that it was filled with, and has a fault of its own.
         if broken.any() and not (trace.threads[..., 1, 0] % 256 == Kind.READS_OUTPUT).any():
@@ -93,10 +86,10 @@ def faults(
                 f"{name} is {'NaN' if np.isnan(values[y, x]).any() else 'infinite'} at ({x}, {y}), and this line is "
                 "where that begins. Look for a division by zero, or sqrt, log or pow of a negative number."
             )
-            yield Fault("not-finite", message, source.place(int(lines[y, x])))
+            yield Problem(message, source.place(int(lines[y, x])), "not-finite")
 
 
-def _accesses(trace: Trace, step: Pass, source: Source, shape: Shape, cooperative: bool) -> Iterator[Fault]:
+def _accesses(trace: Trace, step: Pass, source: Source, shape: Shape, cooperative: bool) -> Iterator[Problem]:
     down, tall, across, wide = trace.threads.shape[:4]
     slots = trace.threads.reshape(down * tall, across * wide, -1, 4)[:, :, :3]
     kinds = slots[..., 0] % 256
@@ -122,7 +115,7 @@ def _accesses(trace: Trace, step: Pass, source: Source, shape: Shape, cooperativ
                 )
             elif kind == Kind.SCATTERS and (a, b) == (y, x):
                 template += " Here x and y are swapped: a cell is ivec2(x, y), the column first."
-            yield Fault(_IDS[kind], template.format(a=a, b=b, **details), source.place(line))
+            yield Problem(template.format(a=a, b=b, **details), source.place(line), _IDS[kind])
 
 
 def divergent_barrier(trace: Trace, barriers: Sequence[Place]) -> Problem | None:

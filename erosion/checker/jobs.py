@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from erosion.checker.faults import Fault, cautions, faults
+from erosion.checker.faults import cautions, faults
 from erosion.checker.glsl.rewrite import SPOIL_ALL, Level
 from erosion.checker.races import races, unfilled
 from erosion.checker.traced import Traced, Vetted
@@ -27,7 +27,7 @@ _POISON = {"f4": np.nan, "i4": -123456789}
 class ShaderRun:
     outputs: list[Mapping[str, Array]]
     """For each scene."""
-    faults: list[Fault]
+    faults: list[Problem]
     notes: list[Problem]
     suspects: list[Problem]
     unused: list[str]
@@ -47,7 +47,7 @@ def run_shader(step: Pass, source: Source, scenes: Sequence[Scene]) -> ShaderRun
     with headless():
         vetted, program = _compiled(step, source)
         results: list[Mapping[str, Array]] = []
-        found: dict[str, Fault] = {}
+        found: dict[str, Problem] = {}
         notes, loads, logged = vetted.notes(), 0, 0
         sites = program.rewritten.sites
         cooperative = bool(sites or step.tile)
@@ -115,7 +115,7 @@ def _dispatch(program: Program, step: Pass, scene: Scene, controls: Mapping[str,
     return {name: fields[name].read() for name in step.outputs}
 
 
-def _unset_variables(program: Traced, step: Pass, scene: Scene, outputs: Mapping[str, Array]) -> list[Fault]:
+def _unset_variables(program: Traced, step: Pass, scene: Scene, outputs: Mapping[str, Array]) -> list[Problem]:
     """A variable is read before it has a value if the result depends on what it starts as."""
 
     def matters(spoiled: int) -> bool:
@@ -128,4 +128,4 @@ def _unset_variables(program: Traced, step: Pass, scene: Scene, outputs: Mapping
     unset = program.rewritten.unset
     name, place = next((variable for number, variable in enumerate(unset) if matters(number)), unset[0])
     message = f"{name} is used before it has a value. GLSL starts nothing at zero: give it a value first."
-    return [unfilled(log, program.rewritten.sites, name) or Fault("no-value", message, place)]
+    return [unfilled(log, program.rewritten.sites, name) or Problem(message, place, "no-value")]

@@ -6,8 +6,8 @@ import numpy as np
 
 from erosion.checker import jobs
 from erosion.checker.answer import AnswerFile
-from erosion.checker.shaders import RULES, rejected
-from erosion.checker.verdict import Check, Verdict
+from erosion.checker.shaders import rejected, rule_checks
+from erosion.checker.verdict import Verdict
 from erosion.checker.worker import Worker
 from erosion.course.task import Scene
 from erosion.gpu.passes import Array, Real, gather
@@ -29,7 +29,7 @@ def play(worker: Worker, file: AnswerFile, cell: tuple[int, int]) -> tuple[Verdi
     except ShaderError as error:
         verdict.checks = rejected(error)
         return verdict, None
-    verdict.checks = [Check(RULES, False, fault.message, fault.place) for fault in run.faults] or [Check(RULES, True)]
+    verdict.checks = rule_checks(run.faults)
     if run.prints:
         verdict.printed = worker.call(jobs.printed, playground, file.source(), SCENE, cell)
         verdict.printed_from = f"cell {cell}"

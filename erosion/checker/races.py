@@ -8,12 +8,12 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from erosion.checker.faults import Fault
 from erosion.checker.glsl.shared import WHOLE, Site
 from erosion.gpu.passes import Array
+from erosion.gpu.source import Problem
 
 
-def races(log: Array, sites: Sequence[Site]) -> Iterator[Fault]:
+def races(log: Array, sites: Sequence[Site]) -> Iterator[Problem]:
     """Each row of `log` is (site, slot, barriers passed, 2 * thread + workgroup), in each thread's own order."""
     if not len(log):
         return
@@ -46,7 +46,7 @@ def races(log: Array, sites: Sequence[Site]) -> Iterator[Fault]:
             return
 
 
-def _fault(access: Site, write: Site, threads: tuple[str, str], overwrites: bool) -> Fault:
+def _fault(access: Site, write: Site, threads: tuple[str, str], overwrites: bool) -> Problem:
     """`overwrites` says that the reading thread goes on to write, so the read is meant to come first."""
     one, other = threads
     if access.writes:
@@ -54,21 +54,21 @@ def _fault(access: Site, write: Site, threads: tuple[str, str], overwrites: bool
             f"{one} writes a slot of {access.variable} that {other} also writes, on line {write.place.line}, with no "
             "barrier() between them. Give each slot one writer."
         )
-        return Fault("two-writers", message, access.place)
+        return Problem(message, access.place, "two-writers")
     if overwrites:
         message = (
             f"Here a thread overwrites a slot of {access.variable} that another may still be reading on line "
             f"{access.place.line}. Put a barrier() after the last read and before this write."
         )
-        return Fault("overwritten-too-soon", message, write.place)
+        return Problem(message, write.place, "overwritten-too-soon")
     message = (
         f"{one} reads a slot of {access.variable} that {other} writes on line {write.place.line}, and may get there "
         "first. Put a barrier() between the write and this read; memoryBarrierShared() makes nobody wait."
     )
-    return Fault("read-too-soon", message, access.place)
+    return Problem(message, access.place, "read-too-soon")
 
 
-def unfilled(log: Array, sites: Sequence[Site], variable: str) -> Fault | None:
+def unfilled(log: Array, sites: Sequence[Site], variable: str) -> Problem | None:
     """A read of a slot of `variable` that nothing in its workgroup ever writes."""
     ours = log[np.array([each.variable == variable for each in sites], bool)[log[:, 0]]]
     place, writes = ours[:, 1] * 2 + ours[:, 3] % 2, np.array([each.writes for each in sites], bool)[ours[:, 0]]
@@ -80,4 +80,4 @@ def unfilled(log: Array, sites: Sequence[Site], variable: str) -> Fault | None:
         f"This reads slots of {variable} that no thread has written; the first is number {slot}, counting row by row "
         "from 0. Fill every slot that is read: the halo's, and those whose cell is past the grid's edge, too."
     )
-    return Fault("no-value", message, sites[site].place)
+    return Problem(message, sites[site].place, "no-value")

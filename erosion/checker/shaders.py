@@ -1,5 +1,6 @@
 """Judging one pass by itself, on reference inputs."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -16,9 +17,9 @@ from erosion.checker.worker import Worker
 from erosion.course.task import Race, Task
 from erosion.errors import InputError
 from erosion.gpu.passes import Pass
-from erosion.gpu.source import ShaderError, Source
+from erosion.gpu.source import Problem, ShaderError, Source
 
-RULES = "keeps the rules"
+_RULES = "keeps the rules"
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,7 @@ class PassJudge:
             verdict.mistakes += [Diagnosis(problem.id, problem.message) for problem in error.problems if problem.id]
             return
         verdict.checks.append(Check("compiles", True))
-        verdict.checks += [Check(RULES, False, f.message, f.place) for f in run.faults] or [Check(RULES, True)]
+        verdict.checks += rule_checks(run.faults)
         verdict.mistakes += [Diagnosis(fault.id, fault.message) for fault in run.faults]
         verdict.notes += [Check("note", True, note.message, note.place) for note in run.notes]
 
@@ -101,8 +102,12 @@ def _count_loads(race: Race, loads: float, verdict: Verdict) -> None:
     verdict.checks.append(Check("loads little", within, message))
 
 
+def rule_checks(broken: Sequence[Problem]) -> list[Check]:
+    return [Check(_RULES, False, problem.message, problem.place) for problem in broken] or [Check(_RULES, True)]
+
+
 def rejected(error: ShaderError) -> list[Check]:
     """The checks of a shader that could not be run to its end."""
     if isinstance(error, RuleError):
-        return [Check("compiles", True), *(Check(RULES, False, p.message, p.place) for p in error.problems)]
+        return [Check("compiles", True), *rule_checks(error.problems)]
     return [Check("compiles", False, problem.message, problem.place) for problem in error.problems]

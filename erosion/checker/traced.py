@@ -22,7 +22,7 @@ from erosion.gpu.source import Problem, ShaderError, Source
 _HEADER = 16 * (1 + 2 * MAX_PRINTS)
 _SLOTS = 5
 _LONGEST_LOG = 8_000_000
-"""Uses of shared memory by the two workgroups that are logged. Every driver allows a buffer of that size."""
+"""Uses of shared memory by the two workgroups that are logged. The log is then 128 MB."""
 _PRINT_TYPES = ("f4", "i4", "u4", "i4")
 
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from erosion.gpu.engine import Engine
-from erosion.gpu.passes import Shape
+from erosion.gpu.passes import Shape, shape_of
 from erosion.models.model import Model
 from erosion.terrain.generate import valley
 from erosion.terrain.ground import World
@@ -24,7 +24,7 @@ class Recipe:
 
     @property
     def shape(self) -> Shape:
-        return self.terrain.heights.shape[0], self.terrain.heights.shape[1]
+        return shape_of(self.terrain.heights)
 
     @property
     def world(self) -> World:

@@ -45,7 +45,8 @@ def stages(finest: Model, world: World, grids: list[tuple[Shape, int]]) -> Itera
         if previous:
             model.inherit(previous)
         previous = model
-        finest.engine.trim()
+        if len(grids) > 1:  # Textures of one stage are no use to the next.
+            finest.engine.trim()
         yield model, steps
 
 

@@ -25,7 +25,7 @@ from erosion.viewer.stills import Stills, before_and_after
 
 MAX_FRAMES = 41
 _FRAME, _STILL = (780, 520), (1200, 800)
-_BATCH = 8_000_000
+_BATCH, _LEARNERS_BATCH = 80_000_000, 8_000_000
 """Cell-steps between two looks at the clock, the keyboard and the progress bar."""
 
 
@@ -52,8 +52,7 @@ class Run:
         self.model = plan.recipe.model(GLEngine(self.device, guarded(self.device, plan.swapped)))
         self._stills = Stills(plan.recipe.shape)
         self._stills.take_in(self.model)
-        self._before = self._stills.landscape(_FRAME)
-        self._frames = [(0, self._before, self.model.ledger())]
+        self._frames = [(0, self._stills.landscape(_FRAME), self.model.ledger())]
         self._progress = self._stepping()
         recipe = plan.recipe
         events.append(
@@ -72,6 +71,7 @@ class Run:
 
     def _stepping(self) -> Iterator[float]:
         plan = self.plan
+        batch = _LEARNERS_BATCH if plan.swapped else _BATCH
         last = sum(steps for _, steps in plan.grids)
         work, done = sum(rows * columns * steps for (rows, columns), steps in plan.grids), 0
         frame_every = plan.every * max(1, -(-last // (plan.every * (MAX_FRAMES - 1))))
@@ -79,16 +79,13 @@ class Run:
             stills = self._stills if model is self.model else Stills(model.ground.shape)
             cells, end = model.ground.start.size, model.state.steps + steps
             while (now := model.state.steps) < end:
-                count = min(end - now, plan.every - now % plan.every, max(1, _BATCH * self._pace() // cells))
+                count = min(end - now, plan.every - now % plan.every, max(1, batch // cells))
                 model.step(count)
                 model.engine.wait()
                 now, done = now + count, done + count * cells
                 if now % plan.every == 0 or now == last:
                     self._record(model, stills if now % frame_every == 0 or now == last else None)
                 yield done / work
-
-    def _pace(self) -> int:
-        return 1 if self.plan.swapped else 10
 
     def _record(self, model: Model, stills: Stills | None) -> None:
         ledger = model.ledger()
@@ -109,7 +106,7 @@ class Run:
         self._save_fields()
         self._stills.landscape(_STILL).save(folder / "final.png", compress_level=3)
         self._stills.map().save(folder / "map.png", compress_level=3)
-        before_and_after(self._before, self._frames[-1][1]).save(folder / "before-after.png", compress_level=3)
+        before_and_after(self._frames[0][1], self._frames[-1][1]).save(folder / "before-after.png", compress_level=3)
         (folder / "animation.gif").write_bytes(gif([image for _, image, _ in self._frames]))
         frames = [
             {"step": step, "image": data_url(encoded(image, "jpeg"), "jpeg"), "ledger": ledger}

@@ -1,7 +1,7 @@
 """Draws a model's fields as a lit block of land or a flat map, with or without a window.
 
 Shading is painted once into a texture, and the mesh only wears it. So turning the camera costs one draw,
-and a software renderer shades a quarter of a million texels and not a million pixels.
+and a software renderer shades that texture and not every pixel of the window.
 """
 
 from collections.abc import Mapping
@@ -148,8 +148,7 @@ class Renderer:
 
     def _mesh(self, part: str, flat: bool) -> moderngl.VertexArray:
         if part not in self._programs:
-            vertex, fragment = (load(asset("shaders", "viewer", name)).text for name in ("land.vert", f"{part}.frag"))
-            self._programs[part] = self.gl.program(vertex_shader=vertex, fragment_shader=fragment)
+            self._programs[part] = drawing_program(self.gl, "land.vert", f"{part}.frag")
         if (part, flat) not in self._meshes:
             quads = (1, 1) if flat else fitted(self.shape, self.detail.mesh)
             vertices, triangles = sides(quads) if part == "side" else top(quads)
@@ -163,8 +162,7 @@ class Renderer:
         moderngl's own copy stops at the size that the window had when it opened.
         """
         if "copy" not in self._programs:
-            vertex, fragment = (load(asset("shaders", "viewer", f"copy.{stage}")).text for stage in ("vert", "frag"))
-            self._programs["copy"] = self.gl.program(vertex_shader=vertex, fragment_shader=fragment)
+            self._programs["copy"] = drawing_program(self.gl, "copy.vert", "copy.frag")
             self._meshes["copy", True] = self.gl.vertex_array(self._programs["copy"], [])
         self.gl.enable_only(moderngl.NOTHING)
         drawing = picture.color_attachments[0]
@@ -194,6 +192,11 @@ class Renderer:
         surface = np.frombuffer(self.gl.framebuffer(self._land).read(texel, components=4, dtype="f4"), "f4")[2]
         clip = self._matrix @ [*((spot - 0.5) * self.extent), surface, 1]
         return ((1 + clip[0] / clip[3]) / 2, (1 - clip[1] / clip[3]) / 2) if clip[3] > 0 else None
+
+
+def drawing_program(gl: moderngl.Context, vertex: str, fragment: str) -> moderngl.Program:
+    vertex, fragment = (load(asset("shaders", "viewer", name)).text for name in (vertex, fragment))
+    return gl.program(vertex_shader=vertex, fragment_shader=fragment)
 
 
 def image_of(framebuffer: moderngl.Framebuffer, size: tuple[int, int] | None = None) -> Image.Image:

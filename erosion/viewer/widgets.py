@@ -10,8 +10,7 @@ import moderngl
 from PIL import ImageFont
 from slimgui import imgui
 
-from erosion.assets import asset
-from erosion.gpu.source import load
+from erosion.viewer.renderer import drawing_program
 from erosion.viewer.window import Window
 
 _FONT_SIZE = 16
@@ -37,8 +36,7 @@ class Widgets:
         self.io.fonts.add_font_from_memory_ttf(font.font_bytes, _FONT_SIZE)
         _style()
 
-        vertex, fragment = (load(asset("shaders", "viewer", f"widgets.{stage}")).text for stage in ("vert", "frag"))
-        self._program = self.gl.program(vertex_shader=vertex, fragment_shader=fragment)
+        self._program = drawing_program(self.gl, "widgets.vert", "widgets.frag")
         self._vertices, self._indices = (self.gl.buffer(reserve=4, dynamic=True) for _ in range(2))
         content = [(self._vertices, "2f 2f 4f1", "position", "uv", "tint")]
         self._triangles = self.gl.vertex_array(self._program, content, self._indices, imgui.INDEX_SIZE)

@@ -115,15 +115,3 @@ def _parts(shader: Shader, variable: Variable, at: int) -> tuple[int, int]:
     while shader.word(at) in (".", "["):
         at = at + 2 if shader.word(at) == "." else closing(shader.tokens, at) + 1
     return parts, at
-
-
-def filler(variable: Variable, value: str) -> str:
-    """A statement by which a workgroup's threads set every element between them."""
-    threads = "int(gl_WorkGroupSize.x * gl_WorkGroupSize.y)"
-    loops, element = [], variable.name
-    for depth in range(max(1, variable.dimensions)):
-        index = f"traced_i{depth}"
-        start, stride = ("0", "1") if depth else ("int(gl_LocalInvocationIndex)", threads)
-        loops.append(f"for (int {index} = {start}; {index} < {element}.length(); {index} += {stride})")
-        element += f"[{index}]"
-    return f"{' '.join(loops)} {element} = {value};"

@@ -12,6 +12,7 @@ from erosion.checker.glsl.tokens import outer, until
 from erosion.gpu.source import Place
 
 _PLAIN = re.compile(r"bool|int|uint|float|double|[biud]?vec[234]")
+_SHARED_OUT = ("int(gl_LocalInvocationIndex)", "int(gl_WorkGroupSize.x * gl_WorkGroupSize.y)")
 
 
 class Unset:
@@ -28,17 +29,21 @@ class Unset:
     def shared_fillers(self) -> list[str]:
         """Statements with which a workgroup sets its shared memory."""
         plain = [variable for variable in shared.shared_variables(self._shader) if _PLAIN.fullmatch(variable.type)]
-        return [shared.filler(variable, self._value(variable.type, variable.name, variable.at)) for variable in plain]
+        return [self._assignment(variable, together=True) for variable in plain]
 
     def _value(self, kind: str, name: str, at: int) -> str:
         self.found.append((name, self._shader.place(at)))
         return f"{kind}(traced_unset({len(self.found) - 1}))"
 
-    def _assignment(self, variable: Variable) -> str:
+    def _assignment(self, variable: Variable, together: bool = False) -> str:
+        """A statement that sets every element. A workgroup's threads set shared memory `together`."""
         loops, element = [], variable.name
-        for depth in range(variable.dimensions):
-            loops.append(f"for (int traced_i{depth} = 0; traced_i{depth} < {element}.length(); traced_i{depth}++)")
-            element += f"[traced_i{depth}]"
+        # A shared scalar has been rewritten as an array of one.
+        for depth in range(max(variable.dimensions, together)):
+            index = f"traced_i{depth}"
+            start, stride = _SHARED_OUT if together and not depth else ("0", "1")
+            loops.append(f"for (int {index} = {start}; {index} < {element}.length(); {index} += {stride})")
+            element += f"[{index}]"
         return f"{' '.join(loops)} {element} = {self._value(variable.type, variable.name, variable.at)};"
 
     def _variable(self, variable: Variable) -> None:

@@ -14,7 +14,7 @@ MARGIN = 2
 """Texels: each step spoils two cells at a strip's sides."""
 
 _DISPATCH_CELLS = 2**24
-"""Four steps of this many take a slow integrated GPU a fraction of the 2 s that a desktop's watchdog allows."""
+"""Even llvmpipe on two cores does four steps of this many well inside the 2 s of a desktop's watchdog."""
 _GL_SUBGROUP_SIZE = 0x9532
 
 

@@ -70,7 +70,7 @@ class RiversModel(Model):
 
     @classmethod
     def settings_for(cls, written: Collection[str]) -> dict[str, float]:
-        plain_only = laws.still_water.name not in written and any(step.name in written for step in PLAIN[1:])
+        plain_only = laws.still_water.name not in written and passes_for({"calm": 0}, written) == PLAIN
         return {"calm": 0} if plain_only else {}
 
     def step(self, count: int = 1) -> None:
