@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from erosion.errors import InputError, unknown
 from erosion.gpu.passes import Array, Shape, shape_of
-from erosion.terrain.heightmap import sentinel
+from erosion.terrain.heightmap import sentinel_masked
 from erosion.terrain.limits import check_size
 from erosion.terrain.terraces import smoothed
 
@@ -62,9 +62,7 @@ class Ground:
         self.original = as_grid(world.heights, "The terrain").copy()
         self.shape: Shape = shape_of(self.original)
         heights = np.ma.getdata(self.original).astype("f8")
-        self.void: Array = np.ma.getmaskarray(self.original) | np.isnan(heights)
-        if (nodata := sentinel(self.original)) is not None:
-            self.void |= heights == nodata
+        self.void: Array = np.ma.getmaskarray(sentinel_masked(self.original)) | np.isnan(heights)
         heights[self.void] = np.nan
         _check_heights(heights, self.void)
         self.volume = float(np.sum(heights, where=~self.void))

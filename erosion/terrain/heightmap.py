@@ -50,6 +50,11 @@ def sentinel(heights: Array) -> float | None:
     return lowest if not rest.size or float(rest.min()) - lowest > 1000 else None
 
 
+def sentinel_masked(heights: Array) -> Array:
+    nodata = sentinel(heights)
+    return heights if nodata is None else masked(heights, np.ma.getdata(heights) == nodata)
+
+
 def grey(pixels: Array, name: str) -> Array:
     """The one channel of a grey picture, however it is stored. Transparent pixels have no data."""
     if pixels.ndim != 3 or pixels.shape[2] > 4:

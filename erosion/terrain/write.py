@@ -2,6 +2,7 @@
 
 import tempfile
 from collections.abc import Callable
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
@@ -13,7 +14,7 @@ from erosion.errors import InputError
 from erosion.gpu.passes import Array, shape_of
 from erosion.terrain import geo, gltf, sidecar
 from erosion.terrain.ground import as_grid, mean_slope
-from erosion.terrain.heightmap import HeightMap
+from erosion.terrain.heightmap import HeightMap, sentinel_masked
 
 _TOP = 65535
 _FINE_ENOUGH = 4096
@@ -29,8 +30,8 @@ def write_terrain(
 
     Returns what had to be done to them to fit the format, or "" if they went in as they are.
     """
-    grid, target = as_grid(heights, "The heights"), Path(path)
-    source = like or HeightMap(grid)
+    grid, target = sentinel_masked(as_grid(heights, "The heights")), Path(path)
+    source = replace(like, heights=sentinel_masked(like.heights)) if like else HeightMap(grid)
     if source.heights.shape != grid.shape:
         raise InputError(f"The heights have shape {grid.shape}, and `like` {source.heights.shape}. Make them the same.")
     check_export(target, source, overwrite)

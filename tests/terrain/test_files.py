@@ -239,3 +239,14 @@ def test_what_would_be_misread_or_misplaced_is_refused(tmp_path):
     geotiff(tmp_path / "turned.tif", LAND, transform=rasterio.Affine(28, 10, 0, 10, -28, 0))
     with pytest.raises(InputError, match="rotated"):
         write_terrain(tmp_path / "out.asc", LAND, like=read_terrain(tmp_path / "turned.tif"))
+
+
+@pytest.mark.parametrize("with_like", [False, True])
+@pytest.mark.parametrize("suffix", [".npy", ".png", ".raw", ".r32", ".tif", ".asc", ".glb"])
+def test_a_customary_no_data_value_in_a_plain_array_is_exported_as_no_data(tmp_path, suffix, with_like):
+    dem = LAND.astype("f8")
+    dem[3:6, 3:6] = -9999
+    plain, told = tmp_path / f"plain{suffix}", tmp_path / f"told{suffix}"
+    for path, heights in (plain, dem), (told, np.ma.masked_equal(dem, -9999)):
+        write_terrain(path, erosion.erode(heights, 5).height, like=erosion.HeightMap(heights) if with_like else None)
+    assert plain.read_bytes() == told.read_bytes()
