@@ -9,8 +9,8 @@ from erosion.errors import InputError
 from erosion.gpu.device import Device, headless
 from erosion.gpu.passes import Array, shape_of
 from erosion.gpu.textures import GLEngine
-from erosion.models import strength as strengths
-from erosion.models.model import Ledger, Model, Scenery
+from erosion.models.display import Scenery
+from erosion.models.model import Ledger, Model
 from erosion.models.parameters import resolve
 from erosion.models.rivers.model import RiversModel
 from erosion.terrain.generate import valley
@@ -104,7 +104,7 @@ class _Portrait:
     @classmethod
     def of(cls, model: Model) -> "_Portrait":
         scenery = model.scenery()
-        stride = -(-max(model.ground.shape) // 1024)
+        stride = -(-max(model.shape) // 1024)
         arrays = {name: model.field(name).read()[::stride, ::stride].copy() for name in scenery.fields}
         return cls(scenery, arrays)
 
@@ -113,9 +113,9 @@ class _Portrait:
         from erosion.viewer.stills import Stills
 
         engine = GLEngine(headless())
-        stills = Stills(shape_of(self.arrays[self.scenery.ground]))
+        stills = Stills(shape_of(self.arrays[self.scenery.ground]), RiversModel.look)
         stills.paint({name: engine.field(values) for name, values in self.arrays.items()}, self.scenery)
-        return encoded(stills.landscape((840, 560)))
+        return encoded(stills.picture((840, 560)))
 
 
 def erode(
@@ -129,18 +129,12 @@ def erode(
     **parameters: float,
 ) -> Result:
     """Rain on `dem` for 200 `steps` or, in place of a count, with a `strength` that looks alike at any size."""
-    if steps is not None and strength is not None:
-        raise InputError("Give steps or strength, not both.")
     values, heights = resolve(RiversModel.parameters, parameters), _heights(dem)
-    if strength is None:
-        grids = [(shape_of(heights), RiversModel.default_steps if steps is None else _whole(steps))]
-    else:
-        grids = strengths.plan(RiversModel, shape_of(heights), strength)
-    world = World(heights, edges, sea_level, scale)
+    plan = RiversModel.plan(shape_of(heights), None if steps is None else _whole(steps), strength)
     with headless():
-        model = RiversModel(GLEngine(headless()), world, values)
-        for stage, count in strengths.stages(model, world, grids):
-            stage.step(count)
+        model = RiversModel(GLEngine(headless()), World(heights, edges, sea_level, scale), values)
+        for stage, end in model.stages(plan):
+            stage.step(end - stage.state.steps)
         model.engine.trim()  # Makes room for the portrait's fields.
         height, water, sediment = map(model.array, RiversModel.field_names)
         return Result(height, water, sediment, model.ledger(), _Portrait.of(model))

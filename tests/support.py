@@ -20,6 +20,9 @@ from PIL import ImageGrab
 
 from erosion.checker.answer import Answer, AnswerFile, solution
 from erosion.course.catalogue import find_task
+from erosion.models.catalogue import find_model
+from erosion.models.parameters import resolve
+from erosion.terrain.ground import World
 
 ROOT = Path(__file__).parent.parent
 COMMAND = [sys.executable, "-P", "-m", "erosion"]
@@ -197,3 +200,9 @@ class Viewer:
 def water_share(pixels):
     red, green, blue = np.moveaxis(np.asarray(pixels).astype(int)[..., :3], -1, 0)
     return ((blue > red + 55) & (blue > green)).mean()
+
+
+def made(name, engine, heights=None, size=None, seed=0, sea_level=None, extras=None, **settings):
+    kind = find_model(name)
+    world = World(heights, sea_level=sea_level, seed=seed, size=size, extras=extras or {})
+    return kind(engine, world, resolve(kind.parameters, settings))

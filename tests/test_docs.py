@@ -3,13 +3,14 @@
 import ast
 import re
 import shlex
+import subprocess
 
 import pytest
 from support import ROOT, erosion
 
-from erosion.models.rivers.parameters import PARAMETERS
+from erosion.models.catalogue import MODELS
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md")), *ROOT.glob("exercises/*/*_seep/README.md")]
 
 
 def blocks(page, language):
@@ -22,18 +23,21 @@ def test_examples_run_and_links_lead_somewhere(page, tmp_path, monkeypatch):
     for block in blocks(page, "python"):
         exec(block, {})
     for line in "".join(blocks(page, "sh")).splitlines():
-        words = shlex.split(line, comments=True)
+        words = shlex.split(line, comments=True) or [""]
         # Bare `erosion` waits for saves, and the benchmark takes minutes. Each has tests of its own.
         if words[0] == "erosion" and words[1:2] not in ([], ["bench"]):
             erosion(*words[1:], cwd=tmp_path)
+        elif words[0] == "jq":
+            subprocess.run(words, check=True, stdout=subprocess.DEVNULL)
     for target in re.findall(r"\]\(([^)#]+)", page.read_text()):
         assert (page.parent / target).exists(), target
 
 
-def test_the_table_of_parameters_is_true():
-    rows = re.findall(r"\| `(\w+)` \| (\S+) \| (\S+) to (\S+) \|", (ROOT / "docs/rivers.md").read_text())
+@pytest.mark.parametrize("model", MODELS.values(), ids=MODELS)
+def test_the_table_of_parameters_is_true(model):
+    rows = re.findall(r"\| `(\w+)` \| (\S+) \| (\S+) to (\S+) \|", (ROOT / f"docs/{model.name}.md").read_text())
     assert [(name, *map(float, numbers)) for name, *numbers in rows] == [
-        (p.name, p.default, p.low, p.high) for p in PARAMETERS
+        (p.name, p.default, p.low, p.high) for p in model.parameters
     ]
 
 

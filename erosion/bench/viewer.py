@@ -12,8 +12,7 @@ from erosion.gpu.textures import GLEngine
 from erosion.models.recipe import Recipe
 from erosion.models.rivers.model import RiversModel
 from erosion.models.rivers.parameters import DEFAULTS
-from erosion.terrain.generate import valley
-from erosion.terrain.heightmap import HeightMap
+from erosion.terrain.ground import World
 from erosion.viewer.camera import Camera
 from erosion.viewer.renderer import Renderer, live_detail
 
@@ -48,8 +47,8 @@ def measure() -> Iterator[Figure]:
         yield Figure(_GROUP, "the default scene, playing", (len(frames) - 1) / (frames[-1] - frames[0]), "frames/s")
 
     with (device := headless()) as gl:
-        model = Recipe(RiversModel, DEFAULTS, HeightMap(valley((2048, 2048))), 0).model(GLEngine(device))
-        renderer, scenery = Renderer(device, model.ground.shape, live_detail(device)), model.scenery()
+        model = Recipe(RiversModel, DEFAULTS, World(size=(2048, 2048))).model(GLEngine(device))
+        renderer, scenery = Renderer(device, model.shape, live_detail(device)), model.scenery()
 
         def draw() -> None:
             renderer.paint({name: model.field(name) for name in scenery.fields}, scenery)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from erosion.course.task import Task
 from erosion.errors import InputError
+from erosion.gpu.passes import Pass
 from erosion.gpu.source import ShaderError, Source, as_text, load, read_bytes, read_text
 
 
@@ -57,7 +58,13 @@ class Answer:
 
     @property
     def untouched(self) -> bool:
-        return all(file.text.split() == read_text(self.task.stub(name)).split() for name, file in self.files.items())
+        return all(map(self.is_stub, self.files))
+
+    def is_stub(self, name: str) -> bool:
+        return self.files[name].text.split() == read_text(self.task.stub(name)).split()
+
+    def sources(self) -> dict[Pass, Source]:
+        return {step: self.files[step.shader.name].source() for step in self.task.passes}
 
 
 def read_answer(task: Task, where: Path, includes: Sequence[Path] = ()) -> Answer:

@@ -3,7 +3,8 @@
 from collections.abc import Callable
 
 from erosion.checker.answer import Answer, solution
-from erosion.checker.shaders import Options, PassJudge, rejected
+from erosion.checker.repetition import Repeater
+from erosion.checker.shaders import RULES, Options, PassJudge, rejected
 from erosion.checker.timing import Entrant, race
 from erosion.checker.verdict import Check, Timings, Verdict
 from erosion.checker.worker import Worker, WorkerLostError
@@ -16,6 +17,7 @@ class Checker:
     def __init__(self, worker: Worker, options: Options) -> None:
         self.worker, self.options = worker, options
         self._judges: dict[Pass, PassJudge] = {}
+        self._repeaters: dict[Task, Repeater] = {}
         self._passed: dict[Task, str] = {}
 
     def check(self, answer: Answer, earlier: Callable[[Task], Answer] = solution) -> Verdict:
@@ -24,7 +26,14 @@ class Checker:
         verdict = Verdict(task.id, untouched=answer.untouched)
         try:
             for step in task.passes:
-                self._judge(task, step).judge(answer.files[step.shader.name], verdict)
+                name = step.shader.name
+                verdict.untouched = answer.is_stub(name)
+                self._judge(task, step).judge(answer.files[name], verdict)
+                if not verdict.passed:  # One file at a time is enough to think about.
+                    verdict.file = name if task.passes[1:] else ""
+                    break
+            if task.repetition and not verdict.untouched and _safe_to_repeat(verdict):
+                self._repeater(task).judge(answer, verdict)
             if task.loop:
                 from erosion.checker.host import judge_loop
 
@@ -41,7 +50,7 @@ class Checker:
         """Time an answer that has passed, beside the previous task's and ours."""
 
         def entrant(*answers: Answer) -> Entrant:
-            sources = {step: a.files[step.shader.name].source() for a in answers for step in a.task.passes}
+            sources = {step: source for each in answers for step, source in each.sources().items()}
             return Entrant(sources, answers[0].task.race.steps if answers[0].task.race else 1)
 
         task = answer.task
@@ -71,6 +80,11 @@ class Checker:
             self._judges[step] = PassJudge(self.worker, task, step, self.options)
         return self._judges[step]
 
+    def _repeater(self, task: Task) -> Repeater:
+        if task not in self._repeaters:
+            self._repeaters[task] = Repeater(self.worker, task, self.options.seed)
+        return self._repeaters[task]
+
     def _finale(self, finale: Finale, own: Answer, used: list[Answer], verdict: Verdict) -> None:
         from erosion.checker.finale import judge_finale
 
@@ -78,7 +92,7 @@ class Checker:
         name = "its earlier tasks pass"
         if failing:
             message = (
-                f"Your {', '.join(own.files)} is right, but the run uses your earlier answers too, and the fault is in "
+                f"Your {own.task.id} is right, but the run uses your earlier answers too, and the fault is in "
                 f"{', '.join(failing)}. See `erosion check {failing[0]}`."
             )
             verdict.checks.append(Check(name, False, message))
@@ -88,3 +102,8 @@ class Checker:
             judge_finale(self.worker, finale, [*used, own], self.options.seed, verdict)
         except ShaderError as error:
             verdict.checks += rejected(error)[-1:]
+
+
+def _safe_to_repeat(verdict: Verdict) -> bool:
+    """A wrong pass is run in its loop too, to show what comes of it, unless it is one of several or breaks a rule."""
+    return not verdict.file and all(check.passed for check in verdict.checks if check.name in ("compiles", RULES))

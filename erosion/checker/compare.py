@@ -1,14 +1,14 @@
 """Holding outputs to the reference and to the conservation laws, and picking the case to show."""
 
 import sys
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from types import FrameType
 
 import numpy as np
 
 from erosion.checker.tolerance import Expectation
 from erosion.checker.verdict import Case, Check, Comparison
-from erosion.course.task import Conservation, Scene
+from erosion.course.task import Conservation, Property, Scene
 from erosion.gpu.passes import DECLARED, Array, Pass
 from erosion.models.grids import Grid
 
@@ -22,7 +22,7 @@ def matches_reference(trials: list[Trial]) -> Check:
         return Check("matches the reference", True)
     expected, got = failing[0]
     counts = {name: int(expected.wrong(name, got[name]).sum()) for name in expected.values}
-    cells = expected.scene.shape[0] * expected.scene.shape[1]
+    cells = expected.shape[0] * expected.shape[1]
     where = " and ".join(f"{name} is wrong in {count} of {cells} cells" for name, count in counts.items() if count)
     message = f"{where} on {expected.scene}. {len(failing)} of {len(trials)} scenes fail."
     return Check("matches the reference", False, message)
@@ -30,14 +30,15 @@ def matches_reference(trials: list[Trial]) -> Check:
 
 def conserves(law: Conservation, trials: list[Trial]) -> Check:
     name = f"{law.name} is conserved"
-    outputs = [f"next_{field}" for field in law.fields]
+    outputs = law.outputs
     for expected, got in trials:
         scene = expected.scene
-        before, after = total(law, scene.fields), total(law, {f: got[f"next_{f}"] for f in law.fields})
+        before, after = total(law.fields, scene.fields), total(outputs, got)
         allowed = sum(expected.tolerance[output].sum() for output in outputs)
         message = imbalance(law, scene, before, after, allowed)
         if message and np.isfinite(after).all():
             error = after - sum(expected.values[output] for output in outputs)
+            error = np.atleast_3d(error).sum(2)
             y, x = np.unravel_index((error * np.sign(error.sum())).argmax(), error.shape)
             message += f" Cell ({x}, {y}) is furthest out, by {error[y, x]:+.3g}."
         if message:
@@ -45,9 +46,17 @@ def conserves(law: Conservation, trials: list[Trial]) -> Check:
     return Check(name, True)
 
 
-def total(law: Conservation, fields: Mapping[str, Array]) -> Array:
+def shows(quality: Property, trials: list[Trial]) -> Check:
+    with np.errstate(all="ignore"):
+        for expected, got in trials:
+            if fault := quality.broken(expected.scene, got):
+                return Check(quality.name, False, f"On {expected.scene}, {fault}.")
+    return Check(quality.name, True)
+
+
+def total(names: Sequence[str], fields: Mapping[str, Array]) -> Array:
     with np.errstate(invalid="ignore"):
-        return np.asarray(np.sum([fields[name] for name in law.fields], axis=0, dtype="f8"))
+        return np.asarray(np.sum([fields[name] for name in names], axis=0, dtype="f8"))
 
 
 def imbalance(law: Conservation, scene: Scene, before: Array, after: Array, allowed: float) -> str:
@@ -68,31 +77,35 @@ def imbalance(law: Conservation, scene: Scene, before: Array, after: Array, allo
 
 def smallest_case(step: Pass, grid: Grid, expected: Expectation, got: Outputs) -> Case:
     """The cell that is furthest out, and of those one clear of the edges if there is one."""
-    scene = expected.scene
-    error, wrong = np.zeros(scene.shape), np.zeros(scene.shape, bool)
+    scene, shape = expected.scene, expected.shape
+    error, wrong = np.zeros(shape), np.zeros(shape, bool)
     for name, values in expected.values.items():
         wrong |= expected.wrong(name, got[name])
-        apart = np.nan_to_num(np.abs(got[name] - values), nan=1e300, posinf=1e300)
-        error = np.maximum(error, apart.reshape(*scene.shape, -1).max(2))
+        apart = np.nan_to_num(np.abs(np.subtract(got[name], values, dtype="f8")), nan=1e300, posinf=1e300)
+        error = np.maximum(error, apart.reshape(*shape, -1).max(2))
     inner = np.zeros_like(wrong)
     inner[1:-1, 1:-1] = wrong[1:-1, 1:-1]
-    y, x = np.unravel_index(np.where(inner if inner.any() else wrong, error, -1).argmax(), scene.shape)
+    y, x = np.unravel_index(np.where(inner if inner.any() else wrong, error, -1).argmax(), shape)
 
-    working = {}
+    working, beside = {}, {}
     for name, values in _working(step, scene).items():
-        if values.shape[:2] == scene.shape:
-            working[name] = values[y, x].ravel().tolist()
-        elif values.shape == (len(grid.steps), *scene.shape):
-            working[name] = values[:, y, x].tolist()
-    flat = [name for name, kind in step.inputs.items() if kind.channels == 1]
+        if values.shape == (len(grid.steps), *shape):
+            beside[name] = values[:, y, x].astype("f8").tolist()
+        elif values.shape[:2] == shape and values[y, x].size <= 4:
+            working[name] = values[y, x].astype("f8").ravel().tolist()
+    inputs = {}
+    for name in (name for name in step.inputs if scene.fields[name].shape[:2] == shape):
+        channels = np.moveaxis(np.atleast_3d(scene.fields[name]).astype("f8"), 2, 0)
+        for letter, channel in zip("rgba", channels, strict=False):
+            around = [grid.towards(channel, way, np.nan)[y, x] for way in grid.steps.values()]
+            inputs[f"{name}.{letter}" if len(channels) > 1 else name] = np.array([channel[y, x], *around]).tolist()
     return Case(
         scene=str(scene),
         x=int(x),
         y=int(y),
         neighbours=tuple(grid.steps),
-        inputs={
-            name: [float(scene.fields[name][y, x]), *grid.around(scene.fields[name])[:, y, x].tolist()] for name in flat
-        },
+        inputs=inputs,
+        beside=beside,
         parameters={name: scene.parameters[name] for name in step.uniforms},
         working=working,
         expected={name: values[y, x].ravel().tolist() for name, values in expected.values.items()},
@@ -124,10 +137,17 @@ def comparisons(trials: list[Trial]) -> list[Comparison]:
     """Pictures of the scene that shows most: one that fails, if any does, and is near 24 cells a side."""
 
     def rank(trial: Trial) -> tuple[bool, float]:
-        return trial[0].met_by(trial[1]), float(np.abs(np.log(np.array(trial[0].scene.shape) / 24)).sum())
+        return trial[0].met_by(trial[1]), float(np.abs(np.log(np.array(trial[0].shape) / 24)).sum())
 
     expected, got = min(trials, key=rank)
     return [
-        Comparison(name, str(expected.scene), values, got[name], expected.wrong(name, got[name]), expected.before(name))
+        Comparison(
+            name,
+            str(expected.scene),
+            values.astype("f8"),
+            got[name].astype("f8"),
+            expected.wrong(name, got[name]),
+            expected.before(name),
+        )
         for name, values in expected.values.items()
     ]

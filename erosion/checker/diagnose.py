@@ -82,10 +82,11 @@ def _fits(predicted: Outputs, expected: Expectation, got: Outputs) -> bool:
     """A wrong law can amplify rounding more than the right one, so allow a sliver of the error it explains."""
     with np.errstate(all="ignore"):
         for name, right in expected.values.items():
-            explained = np.nan_to_num(np.abs(predicted[name] - right), nan=0, posinf=0)
-            allowed = 2 * expected.tolerance[name] + 1e-3 * explained + 1e-6 * explained.max()
+            explained = np.nan_to_num(np.abs(np.subtract(predicted[name], right, dtype="f8")), nan=0, posinf=0)
+            sliver = 1e-3 * explained + 1e-6 * explained.max() if right.dtype.kind == "f" else 0
+            allowed = 2 * expected.tolerance[name] + sliver
             both_broken = ~np.isfinite(predicted[name]) & ~np.isfinite(got[name])
-            if not ((np.abs(got[name] - predicted[name]) <= allowed) | both_broken).all():
+            if not ((np.abs(np.subtract(got[name], predicted[name], dtype="f8")) <= allowed) | both_broken).all():
                 return False
     return True
 

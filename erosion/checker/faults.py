@@ -26,10 +26,7 @@ _MESSAGES = {
         "Thread {thread} reads {image}, which this pass is writing. What it finds there depends on which threads "
         "ran first. Read only the inputs, and keep running values in a variable."
     ),
-    "loads-outside": (
-        "Thread {thread} loads {image} at ({a}, {b}), outside the {size} grid. The edges wrap, so bring the "
-        "neighbour back in from the far side before you load it."
-    ),
+    "loads-outside": "Thread {thread} loads {image} at ({a}, {b}), which is outside that image.",
     "writes-input": (
         "Thread {thread} stores to {image}, an input that other threads are still reading. "
         "Store only to outputs."

@@ -15,15 +15,16 @@ from erosion.checker.tolerance import expect
 from erosion.checker.traced import guarded
 from erosion.checker.verdict import Check, Verdict
 from erosion.checker.worker import Worker
-from erosion.course.task import Finale, Scene
+from erosion.course.task import Finale, Played, Scene
 from erosion.gpu.device import headless
 from erosion.gpu.engine import Field
-from erosion.gpu.passes import Array, Pass, Shape
+from erosion.gpu.passes import Array, Pass
 from erosion.gpu.source import Source
 from erosion.gpu.textures import GLEngine
-from erosion.models.model import Ledger, Model
+from erosion.models.model import Ledger
 from erosion.models.parameters import resolve
-from erosion.terrain.generate import valley
+from erosion.models.recipe import Recipe
+from erosion.models.scheduling import UnsettledError
 from erosion.terrain.ground import World
 
 _LEDGER_TOLERANCE = 1e-5
@@ -31,67 +32,82 @@ _SAMPLES = 3
 
 
 @dataclass
-class _Run:
+class _Run(Played):
     samples: list[tuple[Pass, Scene, dict[str, Array]]] = field(default_factory=list)
-    ledgers: list[Ledger] = field(default_factory=list)
     frames: list[Array] = field(default_factory=list)
 
 
 class _Sampler(GLEngine):
-    """While `label` is set, keeps the inputs and outputs of the learner's passes."""
+    """Keeps the inputs and outputs of each of the learner's passes, the next time that it runs after `want`."""
 
-    label = ""
-    samples: list[tuple[Pass, Scene, dict[str, Array]]]
+    def __init__(self, sources: Mapping[Pass, Source], run: _Run) -> None:
+        super().__init__(headless(), guarded(headless(), sources))
+        self.label, self._samples = "the start of the run", run.samples
+        self.want()
+
+    def want(self) -> None:
+        self._wanted = set(self.swapped)
 
     def run(self, step: Pass, fields: Mapping[str, Field], parameters: Mapping[str, float]) -> dict[str, Field]:
         outputs = super().run(step, fields, parameters)
-        if self.label and step.name in self.swapped:
+        if step.name in self._wanted:
+            self._wanted.remove(step.name)
             scene = Scene(self.label, {name: fields[name].read() for name in step.inputs}, dict(parameters))
-            self.samples.append((step, scene, {name: output.read() for name, output in outputs.items()}))
+            self._samples.append((step, scene, {name: output.read() for name, output in outputs.items()}))
         return outputs
 
 
-def _play(
-    kind: type[Model],
-    values: Mapping[str, float],
-    sources: Mapping[Pass, Source],
-    shape: Shape,
-    every: int,
-    picture: str,
-    seed: int,
-) -> _Run:
+def _play(recipe: Recipe, sources: Mapping[Pass, Source], steps: int, every: int, picture: str) -> _Run:
     """Runs in the worker."""
     run = _Run()
     with headless():
-        engine = _Sampler(headless(), guarded(headless(), sources))
-        engine.samples = run.samples
-        model = kind(engine, World(valley(shape, seed)), values)
-        sampled = np.linspace(0, kind.default_steps, _SAMPLES + 1).round()[1:]
-        for number in range(kind.default_steps + 1):
-            engine.label = f"step {number} of the run" if number in sampled else ""
+        engine = _Sampler(sources, run)
+        model = recipe.model(engine)
+        sampled = np.linspace(0, steps, _SAMPLES + 1).round()[1:].tolist()
+        for number in range(steps + 1):
+            engine.label = f"step {number} of the run"
+            if number in sampled:
+                engine.want()
             model.step(min(number, 1))
-            run.ledgers.append(model.ledger())
+            run.events += model.happenings()
+            if number in model.milestones:
+                run.rows.append(model.row())
             if number % every == 0:
-                # The outer ring is where water leaves, and is shaded as if the map wrapped.
-                colour = np.nan_to_num(model.field(picture).read()[1:-1, 1:-1, :3])
+                run.ledgers[number] = model.ledger()
+                colour = np.nan_to_num(model.field(picture).read()[..., :3])
                 run.frames.append((255 * colour.clip(0, 1)).round().astype("u1"))
+        run.sketch = model.sketch()
     return run
 
 
 def judge_finale(worker: Worker, finale: Finale, answers: Sequence[Answer], seed: int, verdict: Verdict) -> None:
     """Each of `answers` has already passed by itself."""
-    owners = {step: answer for answer in answers for step in answer.task.passes}
-    sources = {step: answer.files[step.shader.name].source() for step, answer in owners.items()}
-    values = resolve(finale.model.parameters, finale.settings)
-    run = worker.call(_play, finale.model, values, sources, finale.shape, finale.every, finale.picture, seed)
-    verdict.frames = run.frames
+    sources = {step: source for answer in answers for step, source in answer.sources().items()}
+    world = World(seed=seed, size=finale.shape) if finale.shape else World()
+    recipe = Recipe(finale.model, resolve(finale.model.parameters, finale.settings), world)
+    try:
+        run = worker.call(
+            _play, recipe, sources, finale.steps or finale.model.default_steps, finale.every, finale.picture
+        )
+    except UnsettledError as error:
+        verdict.checks.append(Check("finishes", False, f"In the whole run: {error}"))
+        return
+    crop = slice(finale.border, -finale.border or None)
+    verdict.frames = [frame[crop, crop] for frame in run.frames]
+    verdict.rows, verdict.sketch = run.rows, run.sketch
     verdict.checks += [_balances(name, run.ledgers) for name in run.ledgers[0]]
+    for name, broken in finale.properties.items():
+        fault = broken(run, recipe)
+        verdict.checks.append(Check(name, not fault, fault))
 
     name = "keeps in step with the reference"
+    owners = {step: answer.task for answer in answers for step in answer.task.passes}
     for step, scene, outputs in run.samples:
-        task = owners[step].task
+        task = owners[step]
         with np.errstate(all="ignore"):
-            expected = expect(task, step, scene)
+            if expect(task, step, scene).met_by(outputs):
+                continue
+            expected = expect(task, step, scene, wild=True)
             if not expected.met_by(outputs):
                 message = f"{task.id} is at fault. It passes on its own scenes, but goes wrong at {scene.name}."
                 verdict.checks.append(Check(name, False, message))
@@ -101,10 +117,10 @@ def judge_finale(worker: Worker, finale: Finale, answers: Sequence[Answer], seed
     verdict.checks.append(Check(name, True))
 
 
-def _balances(name: str, ledgers: list[Ledger]) -> Check:
-    for number, ledger in enumerate(ledgers):
+def _balances(name: str, ledgers: Mapping[int, Ledger]) -> Check:
+    for number, ledger in ledgers.items():
         row = ledger[name]
-        if not abs(row["residual"]) <= _LEDGER_TOLERANCE * (abs(row["start"]) + row["added"]):
+        if not abs(row["residual"]) <= _LEDGER_TOLERANCE * (abs(row["start"]) + abs(row["added"])):
             what = f"{abs(row['residual']):.4g} had {'vanished' if row['residual'] > 0 else 'appeared'}"
             message = f"{name} is not conserved: by step {number}, {what}, with {row['held']:.4g} on the map."
             return Check(f"{name} is conserved", False, message)

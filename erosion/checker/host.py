@@ -57,7 +57,7 @@ def judge_loop(worker: Worker, task: Task, loop: HostLoop, file: AnswerFile, see
 
 def _conserves(law: Conservation, runs: list[tuple[Scene, Recording]]) -> Check:
     for scene, recording in runs:
-        before, after = compare.total(law, scene.fields), compare.total(law, recording.result)
+        before, after = compare.total(law.fields, scene.fields), compare.total(law.fields, recording.result)
         if message := compare.imbalance(law, scene, before, after, allowed=1e-5 * np.abs(after).sum()):
             return Check(f"{law.name} is conserved", False, message)
     return Check(f"{law.name} is conserved", True)

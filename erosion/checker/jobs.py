@@ -20,7 +20,7 @@ from erosion.gpu.textures import GLEngine
 
 UNREPEATABLE = ("read-too-soon", "overwritten-too-soon", "two-writers", "scatter")
 _LOG_BUDGET = 1_000_000
-_POISON = {"f4": np.nan, "i4": -123456789}
+_POISON = {"f4": np.nan, "i4": -123456789, "u4": 123456789}
 
 
 @dataclass(frozen=True)
@@ -106,11 +106,11 @@ def predict(
 
 def _dispatch(program: Program, step: Pass, scene: Scene, controls: Mapping[str, object] = {}) -> dict[str, Array]:
     engine = GLEngine(program.device)
-    shape = step.output_shape(scene.shape)
+    shape = scene.output_shape(step)
     fields = {name: engine.field(scene.fields[name], kind) for name, kind in step.inputs.items()}
     for name, kind in step.outputs.items():
         fields[name] = engine.field(np.full(kind.dimensions(shape), _POISON[kind.dtype]), kind)
-    values = {name: scene.parameters[name] for name in step.uniforms}
+    values = step.settings(scene.parameters)
     program.dispatch(shape, {name: field.texture for name, field in fields.items()}, {**values, **controls})
     return {name: fields[name].read() for name in step.outputs}
 

@@ -12,10 +12,11 @@ _OPERATORS = {
     "+": ["-", "*"], "-": ["+"], "*": ["/", "+"], "/": ["*"], "%": ["/"], "+=": ["-=", "="],
     "<": ["<=", ">"], ">": [">=", "<"], ">=": [">", "<"], "||": ["&&"], "++": ["--"], "in": ["not in"],
     "max": ["min"], "min": ["max"], "sqrt": ["abs"], "log2": ["log"], "normalize": [""],
+    "==": ["!="], "!=": ["=="], "&&": ["||"], "<=": ["<"], "^": ["|"], "^=": ["|="], ">>": ["<<"], "-=": ["+="],
     "x": ["y"], "y": ["x"], "xy": ["yx"], "r": ["g"],
 }  # fmt: skip
 _NOT_CODE = re.compile(r'\s*(#|//|"""|layout|uniform|import|$)')
-_DECLARED = re.compile(r"\b(image2D|float|ivec2|vec2|vec3) (\w+)(\(?)")
+_DECLARED = re.compile(r"\b([iu]?image2D|float|u?int|[iu]?vec[234]) (\w+)(\(?)")
 _PYTHON_NAMES = [["now", "spare"], ["reads", "writes"], ["width", "height"], ["water", "sediment"]]
 
 
@@ -60,11 +61,15 @@ def _changes(line: str, swaps: dict[str, list[str]], python: bool) -> Iterator[s
     for start, end in token_spans(line):
         word, before = line[start:end], line[:start]
         if word[0].isdigit():
-            others = (
-                [str(int(word) + 1), str(int(word) - 1)] if word.isdigit() else [f"{float(word) * 1.01 or 0.01:.6f}"]
-            )
-        elif re.search(r"\b(float|int|i?vec\d) $", before):
+            others = _nearby(word)
+        elif re.search(r"\b(float|u?int|[iu]?vec\d) $", before):
             others = []
         else:
             others = _OPERATORS.get(word, []) + swaps.get(word, [])
         yield from (before + other + line[end:] for other in others)
+
+
+def _nearby(number: str) -> list[str]:
+    if number.endswith("u"):
+        return [f"{int(number[:-1], 0) + 1}u"]
+    return [str(int(number) + 1), str(int(number) - 1)] if number.isdigit() else [f"{float(number) * 1.01 or 0.01:.6f}"]

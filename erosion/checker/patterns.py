@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain
 
 import numpy as np
 
@@ -27,25 +28,31 @@ class _Output:
         return bool((np.abs(self.got - guess) <= slack * self.tolerance + 1e-5 * np.abs(guess - self.expected)).all())
 
 
-def describe(trials: list[Trial], workgroup: tuple[int, int]) -> str:
+def describe(trials: list[Trial], workgroup: tuple[int, int], edge_advice: str) -> str:
     """A sentence or two, each true on every scene."""
     found_in: dict[str, list[str]] = {}
     for name in trials[0][0].values:
         outputs = [
-            _Output(e.values[name], got[name].astype("f8"), e.tolerance[name], e.wrong(name, got[name]), e.before(name))
+            _Output(
+                e.values[name].astype("f8"),
+                got[name].astype("f8"),
+                e.tolerance[name],
+                e.wrong(name, got[name]),
+                e.before(name),
+            )
             for e, got in trials
         ]
         if not any(output.wrong.any() for output in outputs):
             found_in.setdefault("is right.", []).append(name)
             continue
         with np.errstate(all="ignore"):
-            found = next((sentence for test in (_values, _places) for sentence in test(outputs, workgroup)), "")
+            found = next(chain(_values(outputs), _places(outputs, workgroup, edge_advice)), "")
         found_in.setdefault(found, []).append(name)
     subjects = {found: f"Each of {' and '.join(names)}" if names[1:] else names[0] for found, names in found_in.items()}
     return " ".join(f"{subjects[found]} {found}" for found in sorted(subjects, key="is right.".__ne__) if found)
 
 
-def _values(outputs: list[_Output], _: tuple[int, int]) -> Iterator[str]:
+def _values(outputs: list[_Output]) -> Iterator[str]:
     if not all(np.isfinite(output.got).all() for output in outputs):
         return
     if all(output.before is not None and output.equals(output.before) for output in outputs):
@@ -79,14 +86,14 @@ def _values(outputs: list[_Output], _: tuple[int, int]) -> Iterator[str]:
 
 def _factor(outputs: list[_Output], base: Callable[[_Output], Array | float]) -> float:
     """The k for which got - base is k times expected - base everywhere, or 0."""
-    should = np.concatenate([((o.expected - base(o)) / o.tolerance).ravel() for o in outputs])
-    does = np.concatenate([((o.got - base(o)) / o.tolerance).ravel() for o in outputs])
+    should = np.concatenate([((o.expected - base(o)) / (o.tolerance + 1e-30)).ravel() for o in outputs])
+    does = np.concatenate([((o.got - base(o)) / (o.tolerance + 1e-30)).ravel() for o in outputs])
     factor = float(np.nansum(should * does) / np.nansum(should * should))
     fits = all(o.equals(base(o) + factor * (o.expected - base(o)), 4 * max(1, abs(factor))) for o in outputs)
     return factor if fits else 0
 
 
-def _places(outputs: list[_Output], workgroup: tuple[int, int]) -> Iterator[str]:
+def _places(outputs: list[_Output], workgroup: tuple[int, int], edge_advice: str) -> Iterator[str]:
     masks = [output.wrong for output in outputs]
     if not any(mask[1:-1, 1:-1].any() for mask in masks):
         sides: dict[str, tuple[int | slice, int | slice]] = {
@@ -96,17 +103,14 @@ def _places(outputs: list[_Output], workgroup: tuple[int, int]) -> Iterator[str]
             "east": np.s_[1:-1, -1],
         }
         named = [side for side, cells in sides.items() if any(m[cells].any() for m in masks if min(m.shape) > 2)]
-        yield (
-            f"is wrong only on the edges ({', '.join(named) or 'the corners'}). Check how neighbours wrap: "
-            "% is undefined for a negative number, so add the size first."
-        )
+        yield f"is wrong only on the edges ({', '.join(named) or 'the corners'}). {edge_advice}"
     if not any(mask[: workgroup[1], : workgroup[0]].any() for mask in masks):
         yield (
             "is wrong only past the first workgroup. gl_GlobalInvocationID is the cell; "
             "gl_LocalInvocationID starts again in each workgroup."
         )
     if not any(mask[2:-2, 2:-2].any() for mask in masks):
-        yield "is wrong only within two cells of the edges. A neighbour's neighbours must wrap too."
+        yield "is wrong only within two cells of the edges. A neighbour's neighbours can be past the edge too."
     within = np.concatenate([np.argwhere(mask)[:, ::-1] % workgroup for mask in masks])
     if min(workgroup) >= 12 and (np.minimum(within, np.array(workgroup) - 1 - within).min(1) < 4).all():
         yield (
@@ -115,7 +119,7 @@ def _places(outputs: list[_Output], workgroup: tuple[int, int]) -> Iterator[str]
     if all(mask.any() != (mask.shape[0] == mask.shape[1]) for mask in masks if min(mask.shape) > 3):
         yield "is right only on a square grid. Check for a width used as a height, or x and y swapped."
     worst = max(float(np.max(np.abs(o.got - o.expected)) / (np.max(np.abs(o.expected)) or 1)) for o in outputs)
-    if worst < 0.01:
+    if worst < 0.01 and any(o.tolerance.any() for o in outputs):
         yield (
             "is close, within 1% everywhere, but further out than float32 rounding explains. "
             "Look for a rounded constant, an added epsilon or a slip in a small term."

@@ -1,7 +1,7 @@
 """Judging one pass by itself, on reference inputs."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -14,12 +14,12 @@ from erosion.checker.tolerance import expect
 from erosion.checker.traced import RuleError
 from erosion.checker.verdict import Check, Diagnosis, Verdict
 from erosion.checker.worker import Worker
-from erosion.course.task import Race, Task
+from erosion.course.task import Task, Thrift
 from erosion.errors import InputError
 from erosion.gpu.passes import Pass
 from erosion.gpu.source import Problem, ShaderError, Source
 
-_RULES = "keeps the rules"
+RULES = "keeps the rules"
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class PassJudge:
 
     def __init__(self, worker: Worker, task: Task, step: Pass, options: Options) -> None:
         self.worker, self.task, self.step, self.options = worker, task, step, options
-        self.scenes = task.scenes(options.seed)
+        self.scenes = task.scenes_for(step, options.seed)
         self.expectations = [expect(task, step, scene) for scene in self.scenes]
 
     @cached_property
@@ -51,15 +51,19 @@ class PassJudge:
             verdict.mistakes += [Diagnosis(problem.id, problem.message) for problem in error.problems if problem.id]
             return
         verdict.checks.append(Check("compiles", True))
-        verdict.checks += rule_checks(run.faults)
-        verdict.mistakes += [Diagnosis(fault.id, fault.message) for fault in run.faults]
+        advice = {"loads-outside": f" {self.task.grid.advice}"}
+        faults = [replace(fault, message=fault.message + advice.get(fault.id, "")) for fault in run.faults]
+        verdict.checks += rule_checks(faults)
+        verdict.mistakes += [Diagnosis(fault.id, fault.message) for fault in faults]
         verdict.notes += [Check("note", True, note.message, note.place) for note in run.notes]
 
         trials = list(zip(self.expectations, run.outputs, strict=True))
-        verdict.checks += [compare.conserves(law, trials) for law in self.task.conserved]
+        laws = [law for law in self.task.conserved if law.outputs[0] in self.step.outputs]
+        verdict.checks += [compare.conserves(law, trials) for law in laws]
+        verdict.checks += [compare.shows(each, trials) for each in self.task.properties if each.step is self.step]
         verdict.checks.append(compare.matches_reference(trials))
-        if self.task.race and self.task.race.most_loads:
-            _count_loads(self.task.race, run.loads, verdict)
+        if self.task.thrift:
+            _count_loads(self.task.thrift, self.task.race.steps if self.task.race else 1, run.loads, verdict)
         verdict.comparisons += compare.comparisons(trials)
         failing = next((trial for trial in trials if not trial[0].met_by(trial[1])), None)
         if failing:
@@ -80,30 +84,30 @@ class PassJudge:
         verdict.notes += [Check("note", True, note.message, note.place) for note in run.suspects[:1]]
         if not named and not any(fault.id in ("never-written", "no-value") for fault in run.faults):
             unused = f" Nothing in your result depends on {', '.join(run.unused)}." if run.unused else ""
-            verdict.pattern = (describe(trials, run.footprint) + unused).strip()
+            verdict.pattern = (describe(trials, run.footprint, self.task.grid.advice) + unused).strip()
 
     def _print(self, source: Source, failing: compare.Trial | None, verdict: Verdict) -> None:
         x, y = self.options.cell or ((verdict.case.x, verdict.case.y) if verdict.case else (1, 1))
         candidates = [failing[0].scene, *self.scenes] if failing else self.scenes
-        scene = next((scene for scene in candidates if x < scene.shape[1] and y < scene.shape[0]), None)
+        scene = next((scene for scene in candidates if np.less((y, x), scene.output_shape(self.step)).all()), None)
         if scene is None:
             raise InputError(f"No scene has a cell ({x}, {y}). Choose one nearer to (0, 0).")
         verdict.printed = self.worker.call(jobs.printed, self.step, source, scene, (x, y))
         verdict.printed_from = f"cell ({x}, {y}) of {scene}"
 
 
-def _count_loads(race: Race, loads: float, verdict: Verdict) -> None:
-    each = "a cell" if race.steps == 1 else "a cell for each step"
-    message = f"It makes {loads / race.steps:.3g} loads {each}; the limit is {race.most_loads:g}."
-    within = loads / race.steps <= race.most_loads
+def _count_loads(thrift: Thrift, steps: int, loads: float, verdict: Verdict) -> None:
+    each = "a cell" if steps == 1 else "a cell for each step"
+    message = f"It makes {loads / steps:.3g} loads {each}; the limit is {thrift.most_loads:g}."
+    within = loads / steps <= thrift.most_loads
     if not within:
-        message += " Load each cell of the tile and its halo once, and take it from shared memory after that."
+        message += f" {thrift.advice}"
         verdict.mistakes.append(Diagnosis("too-many-loads", message))
     verdict.checks.append(Check("loads little", within, message))
 
 
 def rule_checks(broken: Sequence[Problem]) -> list[Check]:
-    return [Check(_RULES, False, problem.message, problem.place) for problem in broken] or [Check(_RULES, True)]
+    return [Check(RULES, False, problem.message, problem.place) for problem in broken] or [Check(RULES, True)]
 
 
 def rejected(error: ShaderError) -> list[Check]:

@@ -10,10 +10,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from erosion.course.task import Scene, Task
-from erosion.gpu.passes import Array, Pass
+from erosion.gpu.passes import Array, Pass, Shape, shape_of
 
 EPSILON = float(np.finfo("f4").eps)
-_TRIALS = 12
+_TRIALS, _WILD_TRIALS = 12, 100
 _MARGIN = 32
 _ROUNDINGS = 4
 _SMALLEST = 1e-30  # GPUs may flush anything near float32's lower end to zero.
@@ -27,7 +27,7 @@ class Expectation:
 
     def wrong(self, name: str, got: Array) -> Array:
         """The cells of an output that are too far out. NaN always is."""
-        bad: Array = ~(np.abs(got - self.values[name]) <= self.tolerance[name])
+        bad: Array = ~(np.abs(np.subtract(got, self.values[name], dtype="f8")) <= self.tolerance[name])
         return bad if bad.ndim == 2 else np.any(bad, axis=2)
 
     def met_by(self, outputs: Mapping[str, Array]) -> bool:
@@ -35,33 +35,55 @@ class Expectation:
 
     def before(self, output: str) -> Array | None:
         """The input that this output replaces, if it is a next_x."""
-        return self.scene.fields[output.removeprefix("next_")] if output.startswith("next_") else None
+        before = self.scene.fields.get(output.removeprefix("next_")) if output.startswith("next_") else None
+        return before if before is not None and before.shape == self.values[output].shape else None
+
+    @property
+    def shape(self) -> Shape:
+        """Of the outputs."""
+        return shape_of(next(iter(self.values.values())))
 
 
-def expect(task: Task, step: Pass, scene: Scene) -> Expectation:
-    random = np.random.default_rng(0)
+def expect(task: Task, step: Pass, scene: Scene, wild: bool = False) -> Expectation:
+    """A `wild` scene comes from a run, and may lie on a jump in the law by chance. Either side of that is right."""
     inputs = {name: kind.exact(scene.fields[name]) for name, kind in step.inputs.items()}
     values = step.reference(inputs, scene.parameters)
+    real = [name for name, kind in step.outputs.items() if kind.dtype == "f4" and not task.exact]
+    if wild:
+        spread = _spread(task, step, scene, values, _WILD_TRIALS, _ROUNDINGS * EPSILON)
+    elif real and not scene.ties:
+        spread = _spread(task, step, scene, values, _TRIALS, EPSILON)
+    else:  # A nudge would break the ties, so rounding is reckoned from the largest value.
+        spread = {
+            name: np.full(v.shape, EPSILON / 2) * np.abs(v).max((0, 1)) * (name in real) for name, v in values.items()
+        }
+
+    tolerance = {name: _MARGIN * spread[name] for name in values}
+    for name in real:
+        # Fields that share a ledger may pass their rounding on to each other, to keep the sum exact.
+        together = next((law.outputs for law in task.conserved if name in law.outputs), ())
+        size = np.abs(values[name]) + sum(np.abs(values[other]) for other in together) / _ROUNDINGS
+        tolerance[name] += _ROUNDINGS * EPSILON * size + task.slack + _SMALLEST
+    return Expectation(scene, values, tolerance)
+
+
+def _spread(
+    task: Task, step: Pass, scene: Scene, values: Mapping[str, Array], trials: int, size: float
+) -> dict[str, Array]:
+    random = np.random.default_rng(0)
+
+    def nudged(array: Array) -> Array:
+        return array * (1 + size * random.uniform(-1, 1, array.shape)) if array.dtype.kind == "f" else array
+
+    inputs = {name: kind.exact(scene.fields[name]) for name, kind in step.inputs.items()}
     derived = [(earlier, earlier.reference(inputs, scene.parameters)) for earlier in task.derived]
     spread = {name: np.zeros(array.shape) for name, array in values.items()}
-    for _ in range(_TRIALS):
-        fields = {name: _nudged(random, array) for name, array in inputs.items()}
-        parameters = {name: _nudged(random, np.array(scene.parameters[name])).item() for name in step.uniforms}
+    for _ in range(trials):
+        fields = {name: nudged(array) for name, array in inputs.items()}
+        parameters = {name: nudged(np.array(value)).item() for name, value in step.settings(scene.parameters).items()}
         for earlier, exact in derived:
             for name, moved in earlier.reference(fields, scene.parameters).items():
                 fields[name] = np.abs(fields[name] + moved - exact[name])
         for name, moved in step.reference(fields, parameters).items():
-            spread[name] = np.maximum(spread[name], np.abs(moved - values[name]))
-
-    tolerance = {}
-    for name, kind in step.outputs.items():
-        # Fields that share a ledger may pass their rounding on to each other, to keep the sum exact.
-        together = next((law.fields for law in task.conserved if name.removeprefix("next_") in law.fields), ())
-        size = np.abs(values[name]) + sum(np.abs(values[f"next_{field}"]) for field in together) / _ROUNDINGS
-        rounding = _MARGIN * spread[name] + _ROUNDINGS * EPSILON * size + task.slack + _SMALLEST
-        tolerance[name] = rounding if kind.dtype == "f4" else np.zeros(rounding.shape)
-    return Expectation(scene, values, tolerance)
-
-
-def _nudged(random: np.random.Generator, values: Array) -> Array:
-    return values * (1 + EPSILON * random.uniform(-1, 1, values.shape)) if values.dtype.kind == "f" else values
+            spread[name] = np.maximum(spread[name], np.abs(np.subtract(moved, values[name], dtype="f8")))
+    return spread

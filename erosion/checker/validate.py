@@ -7,7 +7,7 @@ from erosion.checker.answer import Answer, AnswerFile, read_answer, solution
 from erosion.checker.checker import Checker
 from erosion.checker.diagnose import edited
 from erosion.checker.mutate import Mutant
-from erosion.checker.verdict import Check
+from erosion.checker.verdict import Check, Verdict
 from erosion.course.task import Task
 from erosion.gpu.source import Source
 
@@ -25,8 +25,10 @@ def with_edits(task: Task, ways: Sequence[Mapping[str, str]], expressions: bool 
 def validate(checker: Checker, task: Task) -> Iterator[Check]:
     verdict = checker.check(solution(task))
     yield Check("the solution passes", verdict.passed, " ".join(check.message for check in verdict.checks).strip())
-    verdict = checker.check(read_answer(task, task.stub(task.files[0]).parent))
-    yield Check("the stub compiles and fails", verdict.checks[0].passed and not verdict.passed)
+    stubs = read_answer(task, task.stub(task.files[0]).parent)
+    for name, stub in stubs.files.items():
+        verdict = checker.check(replace(stubs, files={**solution(task).files, name: stub}))
+        yield Check(f"the stub {name} compiles and fails", _ran(verdict) and not verdict.passed)
     for mistake in task.mistakes:
         # An edit may break a rule in passing. What matters is that no mistake of its own sort is named wrongly.
         catalogued = {other.id for other in task.mistakes if bool(other.message) == bool(mistake.message)}
@@ -42,4 +44,8 @@ def fate(checker: Checker, mutant: Mutant) -> str:
     verdict = checker.check(mutant.answer)
     if verdict.passed:
         return "equivalent" if mutant.line in mutant.answer.task.equivalents else "survived"
-    return "rejected" if verdict.checks[0].passed else "invalid"
+    return "rejected" if _ran(verdict) else "invalid"
+
+
+def _ran(verdict: Verdict) -> bool:
+    return all(check.passed for check in verdict.checks if check.name in ("compiles", "runs"))

@@ -36,10 +36,12 @@ class Case:
     y: int
     neighbours: tuple[str, ...]
     inputs: dict[str, list[float]]
-    """The cell's own value, then each neighbour's."""
+    """The cell's own value, then each neighbour's, which is NaN where there is no neighbour."""
+    beside: dict[str, list[float]]
+    """The reference's intermediate values for each neighbour."""
     parameters: dict[str, float]
     working: dict[str, list[float]]
-    """The reference's intermediate values: one for the cell, or one for each neighbour."""
+    """And those for the cell."""
     expected: dict[str, list[float]]
     got: dict[str, list[float]]
 
@@ -71,6 +73,8 @@ class Verdict:
     task: str
     untouched: bool = False
     """Whether the answer is still the stub."""
+    file: str = ""
+    """The one at fault, in a task that has several."""
     checks: list[Check] = field(default_factory=list)
     mistakes: list[Diagnosis] = field(default_factory=list)
     pattern: str = ""
@@ -82,6 +86,9 @@ class Verdict:
     printed_from: str = ""
     output: str = ""
     """What a Python answer printed."""
+    rows: list[dict[str, float | str]] = field(default_factory=list)
+    sketch: str = ""
+    """A finale's table and text."""
     timings: Timings | None = None
     plots: dict[str, list[float]] = field(default_factory=dict)
     frames: list[Array] = field(default_factory=list)

@@ -57,23 +57,25 @@ def _checking(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--cell", type=_cell, metavar="X,Y", help="the cell whose print() calls to show")
 
 
-def _world(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("model", nargs="?", default="rivers", metavar="MODEL", help="rivers (the default)")
-    parser.add_argument(
-        "--terrain", type=_path, metavar="F", help="your own height map, in place of a generated valley"
-    )
-    parser.add_argument("--size", type=_size, metavar="N|WxH", help="of the valley (256), or of a RAW terrain file")
-    parser.add_argument("--seed", type=_whole(0), default=0, metavar="N", help="which valley to generate")
-    parser.add_argument("--steps", type=_whole(0), metavar="N", help="how many steps to run (200)")
+def _terrain(parser: argparse.ArgumentParser, meaning: str) -> None:
+    parser.add_argument("--terrain", type=_path, metavar="F", help=meaning)
+    parser.add_argument("--size", type=_size, metavar="N|WxH", help="of a generated world, or of a RAW terrain file")
+
+
+def _world(parser: argparse.ArgumentParser, model: str) -> None:
+    parser.add_argument("model", nargs="?", metavar=model, help="rivers (the default), spring, memory, lakes or planet")
+    _terrain(parser, "your own height map, in place of a generated world")
+    parser.add_argument("--seed", type=_whole(0), metavar="N", help="which world to generate (0)")
+    parser.add_argument("--steps", type=_whole(0), metavar="N", help="how many steps to run (200 for rivers)")
     parser.add_argument(
         "--set",
         type=_setting,
         action="append",
         default=[],
         metavar="NAME=VALUE",
-        help="a parameter, edges=wrap, or scale=N",
+        help="one of the model's parameters or settings",
     )
-    parser.add_argument("--sea-level", type=float, metavar="H", help="cells at or below this height are outlets")
+    parser.add_argument("--sea-level", type=float, metavar="H", help="cells at or below this height are sea")
     parser.add_argument("--mine", action="store_true", help="use the passes in your workspace")
 
 
@@ -127,17 +129,28 @@ def parse(arguments: list[str]) -> argparse.Namespace:
     )
 
     run = command("run", "run.run", "run a model with no window, and save the results")
-    _world(run)
+    _world(run, "MODEL")
     run.add_argument(
         "--strength", type=float, metavar="S", help="in place of --steps: erode alike at any size (1 is usual)"
     )
     run.add_argument("--every", type=_whole(1), metavar="N", help="steps between frames and ledger lines (10)")
+    run.add_argument("--checkpoint", type=_whole(1), metavar="N", help="steps between checkpoints and digests (1000)")
+    run.add_argument("--resume", action="store_true", help="go on with the run in --out, or with the latest one")
+    run.add_argument("--reference", action="store_true", help="run the numpy references, in float64")
+    run.add_argument(
+        "--cell", type=_cell, action="append", default=[], metavar="X,Y", help="report on this cell after the last step"
+    )
     run.add_argument("--out", type=_path, metavar="DIR", help="a new numbered folder if left out")
     run.add_argument("--export", type=_path, metavar="F", help="also write the heights, in the format of F's extension")
     run.add_argument("--overwrite", action="store_true", help="let --out and --export replace earlier results")
     run.add_argument("--json", action="store_true", help="print the ledger as JSON and nothing else")
+    replay = command("replay", "run.replay", "run a recorded run again, and name the first step that differs")
+    replay.add_argument("folder", type=_path, metavar="RUN_DIR")
+    _terrain(replay, "the height map of a run from release 0.1, which kept no copy")
+    replay.add_argument("--json", action="store_true", help="print one JSON document and nothing else")
     view = command("view", "view.view", "watch a model in a window")
-    _world(view)
+    _world(view, "MODEL|RUN_DIR")
+    view.add_argument("--lens", metavar="NAME", help="the lens to open with")
     view.add_argument("--screenshot", type=_path, metavar="F", help="play to the last step, save the window and exit")
     view.add_argument("--overwrite", action="store_true", help="let --screenshot replace a file")
 

@@ -1,126 +1,157 @@
-"""The run command."""
+"""The run and replay commands."""
 
+import errno
+import shlex
 from argparse import Namespace
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from typing import Any
+from dataclasses import asdict
+from pathlib import Path
 
 import numpy as np
-from rich.progress import BarColumn, Progress, TaskProgressColumn, TimeRemainingColumn
 
-from erosion.checker import remote
-from erosion.checker.worker import Worker, time_limit
-from erosion.cli.world import recipe_from
+from erosion.cli.working import carry_out
+from erosion.cli.world import kind_from, recipe_from, terrain_from
 from erosion.errors import InputError
 from erosion.files import prove_writable
 from erosion.learner import mine
 from erosion.learner.workspace import Workspace
-from erosion.models import strength
-from erosion.models.catalogue import find_model
-from erosion.models.recipe import Recipe
 from erosion.report.console import Screen, shown
+from erosion.report.tables import print_cell, print_ledger, print_table
 from erosion.runs import events
-from erosion.runs.folder import RESULTS, refuse_input, run_folder
-from erosion.runs.run import Outcome, Plan, Run
+from erosion.runs.folder import RESULTS, claimed, latest_folder, refuse_input, refuse_taken
+from erosion.runs.plan import CHECKPOINT_EVERY, Plan, Record
+from erosion.runs.replay import Finding, Replay
+from erosion.runs.run import Outcome, Run
+from erosion.terrain.heightmap import HeightMap
 from erosion.terrain.write import check_export, outputs, write_terrain
+
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 def run(options: Namespace) -> int:
     screen = Screen(stderr=options.json)
-    files = mine.written(Workspace.here(), find_model(options.model)) if options.mine else {}
-    recipe = recipe_from(options, files)
-    schedule = recipe.kind.schedule(recipe.values, [step.name for step in files])
-    swapped = {step: file.source() for step, file in files.items() if step in schedule}
-    if options.strength is None:
-        grids = [(recipe.shape, recipe.kind.default_steps if options.steps is None else options.steps)]
-    elif options.steps is None:
-        grids = strength.plan(recipe.kind, recipe.shape, options.strength)
-    else:
-        raise InputError("Give --steps or --strength, not both.")
-    _check_targets(options, recipe)
-    if options.mine:
-        screen.say(mine.whose(recipe.kind, recipe.values, files))
+    chosen = options.out or (latest_folder() if options.resume else None)
+    terrain = terrain_from(options)
+    with claimed(chosen) as folder:
+        record = Record.of(folder, terrain) if options.resume else None
+        plan = _plan(options, terrain, record, screen)
+        if record:
+            _refuse_another_run(plan, record, folder)
+        elif not options.overwrite:
+            refuse_taken(folder, options.resume)
+        _check_targets(options, plan, folder)
+        if options.resume and not record:
+            screen.say(f"No run had begun in {shown(folder)}, so this one starts at step 0.")
+        again = f"erosion run --resume --out {shlex.quote(shown(folder))}"
+        try:
+            outcome: Outcome = carry_out(
+                "running", plan, Run, (plan, folder, options.overwrite and not record), options.cell
+            )
+        except KeyboardInterrupt:
+            Screen(stderr=True).verbatim(f"Stopped. To go on: {again}")
+            raise
+        except OSError as error:
+            if error.errno not in _NO_ROOM:
+                raise
+            message = (
+                f"Cannot write in {shown(folder)}: {error.strerror}. What is there is whole. Make room, then: {again}"
+            )
+            raise InputError(message) from None
+    _tell(options, screen, plan, outcome, folder)
+    return 0
 
-    with run_folder(options.out, options.overwrite) as (folder, draft):
-        outcome = _carry_out(Plan(recipe, grids, options.every or 10, draft, swapped))
+
+def _plan(options: Namespace, terrain: HeightMap | None, record: Record | None, screen: Screen) -> Plan:
+    """A resumed run needs no options: whatever they leave out is as it was."""
+    before = record.plan if record else None
+    kind = kind_from(options, before.recipe if before else None)
+    if options.mine and options.reference:
+        raise InputError("--reference runs no shaders, so it cannot run yours. Give one or the other.")
+    files = mine.written(Workspace.here(), kind) if options.mine else {}
+    terrain = terrain or (before.terrain if before else None)
+    recipe = recipe_from(options, terrain, files, before.recipe if before else None)
+    swapped = before.swapped if before else {}
+    if options.mine:
+        schedule = kind.schedule(recipe.values, [step.name for step in files])
+        swapped = {step: file.source() for step, file in files.items() if step in schedule}
+        screen.say(mine.whose(kind, recipe.values, files))
+    as_before = before and options.steps is None and options.strength is None
+    return Plan(
+        recipe,
+        before.stages if before and as_before else kind.plan(recipe.shape, options.steps, options.strength),
+        options.every or (before.every if before else kind.default_every),
+        options.checkpoint or (before.checkpoint if before else CHECKPOINT_EVERY),
+        terrain,
+        swapped,
+        options.reference or bool(before and before.reference),
+    )
+
+
+def _refuse_another_run(plan: Plan, record: Record, folder: Path) -> None:
+    if not record.chained:
+        raise InputError(f"The run in {folder} is from release 0.1, which kept no checkpoint. Run it again.")
+    if differences := plan.differences(record.plan):
+        raise InputError(
+            f"The run in {folder} cannot be resumed with these options: {'; '.join(differences)}. "
+            "Leave them out to go on as before, or choose another --out."
+        )
+    if plan.last < record.reached:
+        raise InputError(f"The run in {folder} has reached step {record.reached}. Give --steps at least that.")
+
+
+def _like(plan: Plan) -> HeightMap:
+    return plan.terrain or HeightMap(np.zeros(plan.recipe.shape, "f4"))
+
+
+def _check_targets(options: Namespace, plan: Plan, folder: Path) -> None:
+    """Refuse now whatever would be refused, or lost, after the run."""
+    rows, columns = plan.recipe.shape
+    if beyond := next((cell for cell in options.cell if cell[0] >= columns or cell[1] >= rows), None):
+        raise InputError(f"The grid is {columns}x{rows}, so it has no cell {beyond}. Cells are x,y from 0,0.")
+    results = [folder / name for name in RESULTS]
+    refuse_input(options.terrain, results + (outputs(options.export) if options.export else []))
+    if options.export:
+        if "height" not in plan.recipe.kind.field_names:
+            raise InputError(f"The {plan.recipe.kind.name} model has no heights to export. Leave --export out.")
+        if any(options.export.resolve().is_relative_to(result.resolve()) for result in results):
+            raise InputError(f"The run writes {options.export} itself. Choose another name for --export.")
+        check_export(options.export, _like(plan), options.overwrite)
+        prove_writable(options.export)
+
+
+def _tell(options: Namespace, screen: Screen, plan: Plan, outcome: Outcome, folder: Path) -> None:
+    kind, (rows, columns) = plan.recipe.kind, plan.recipe.shape
     if not options.json:
-        _print_outcome(screen, recipe, outcome)
+        screen.say(f"{kind.name}: {outcome.steps} steps of {columns}x{rows} on {outcome.renderer}", "bold")
+        print_ledger(screen, outcome.ledger, outcome.readings)
+        print_table(screen, outcome.rows, outcome.sketch)
+        for cell in outcome.cells:
+            print_cell(screen, cell)
+        screen.say()
     screen.verbatim(f"Results are in {shown(folder)}", "bold")
     screen.say("Open index.html there to scrub through the run, or see final.png and animation.gif.")
     if options.export:
         with np.load(folder / "final.npz") as fields:
-            note = write_terrain(options.export, fields["height"], recipe.terrain, options.overwrite)
+            note = write_terrain(options.export, fields["height"], _like(plan), options.overwrite)
         screen.verbatim(f"Exported {shown(options.export)}", "bold")
-        screen.say(f"{note} Sediment still in flight is not in these heights; final.npz has it.".strip())
+        if "sediment" in kind.field_names:
+            note += " Sediment still in flight is not in these heights; final.npz has it."
+        screen.say(note.strip())
     if options.json:
-        print(
-            events.as_json(
-                {"steps": outcome.steps, "ledger": outcome.ledger, "out": str(folder), "renderer": outcome.renderer}, 1
-            )
-        )
+        print(events.as_json(asdict(outcome) | {"out": str(folder)}, 1))
+
+
+def replay(options: Namespace) -> int:
+    record = Record.within(options.folder, terrain_from(options))
+    finding: Finding = carry_out("replaying", record.plan, Replay, (record, options.folder))
+    if options.json:
+        print(events.as_json({"passed": not finding.difference, **asdict(finding)}, 1))
+        return int(bool(finding.difference))
+    screen = Screen()
+    if finding.caveat:
+        screen.say(finding.caveat, "yellow")
+    if finding.difference:
+        screen.say(f"It differs at step {finding.steps}: {finding.difference}.", "bold red")
+        return 1
+    what = "Every digest, event and ledger" if finding.exact else "Every ledger"
+    screen.say(f"{what} agrees with the record, from step 0 to step {finding.steps}.", "bold green")
     return 0
-
-
-def _check_targets(options: Namespace, recipe: Recipe) -> None:
-    """Refuse now whatever would be refused, or lost, after the run."""
-    results = [options.out / name for name in RESULTS] if options.out else []
-    refuse_input(options.terrain, results + (outputs(options.export) if options.export else []))
-    if options.export:
-        if any(options.export.resolve().is_relative_to(result.resolve()) for result in results):
-            raise InputError(f"The run writes {options.export} itself. Choose another name for --export.")
-        check_export(options.export, recipe.terrain, options.overwrite)
-        prove_writable(options.export)
-
-
-def _carry_out(plan: Plan) -> Outcome:
-
-    errors = Screen(stderr=True)
-    bar = Progress(
-        "eroding",
-        BarColumn(),
-        TaskProgressColumn(),
-        TimeRemainingColumn(),
-        console=errors,
-        transient=True,
-        disable=not errors.is_terminal,
-    )
-    with bar, _running(plan) as call:
-        job = bar.add_task("", total=1)
-        while (done := call(Run.advance)) is not None:
-            bar.update(job, completed=done)
-        outcome: Outcome = call(Run.finish)
-    return outcome
-
-
-@contextmanager
-def _running(plan: Plan) -> Iterator[Callable[[Callable[..., Any]], Any]]:
-    """A way to call a Run's methods. With a learner's shaders the Run is in the worker."""
-
-    if not plan.swapped:
-        run = Run(plan)
-        yield lambda method: method(run)
-        return
-    seconds = time_limit() * remote.patience(plan.recipe.terrain.heights.size)
-    with Worker() as worker:
-        worker.call(mine.rehearse, plan.recipe.kind, plan.swapped)
-        worker.send(remote.create, Run, plan)
-        worker.receive(seconds)
-
-        def call(method: Callable[..., Any]) -> Any:
-            worker.send(remote.invoke, method)
-            return worker.receive(seconds)
-
-        yield call
-
-
-def _print_outcome(screen: Screen, recipe: Recipe, outcome: Outcome) -> None:
-    screen.say(
-        f"{recipe.kind.name}: {outcome.steps} steps of {recipe.shape[1]}x{recipe.shape[0]} on {outcome.renderer}",
-        "bold",
-    )
-    screen.verbatim(" " * 6 + "".join(f"{column:>14}" for column in next(iter(outcome.ledger.values()))), "dim")
-    for name, row in outcome.ledger.items():
-        screen.verbatim(
-            f"{name:<6}" + "".join(f"{value:>14.{3 if column == 'residual' else 7}g}" for column, value in row.items())
-        )
-    screen.say("; ".join(f"{name} {value:.5g}" for name, value in outcome.readings.items()))

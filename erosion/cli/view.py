@@ -1,32 +1,28 @@
 """The view command."""
 
 from argparse import Namespace
+from pathlib import Path
 
-from erosion.cli.world import recipe_from
+from erosion.cli.world import kind_from, recipe_from, terrain_from
 from erosion.errors import InputError
 from erosion.files import prove_writable
-from erosion.models.catalogue import find_model
+from erosion.models.catalogue import MODELS
 from erosion.runs.folder import refuse_input
 from erosion.viewer.app import show
-from erosion.viewer.session import Local
+from erosion.viewer.session import Local, Past
 from erosion.viewer.window import require_display
 
 
 def view(options: Namespace) -> int:
     require_display()
     if options.screenshot:
-        refuse_input(options.terrain, [options.screenshot])
-        if options.screenshot.suffix.lower() not in (".png", ".jpg", ".jpeg"):
-            raise InputError(f"A screenshot is a picture. End {options.screenshot.name} with .png or .jpg.")
-        if options.screenshot.exists() and not options.overwrite:
-            raise InputError(
-                f"{options.screenshot} is there already. Choose another name, or allow it with --overwrite."
-            )
-        prove_writable(options.screenshot)
-
+        _check_screenshot(options)
+    name = options.model or "rivers"
+    if name.lower() not in MODELS and (Path(name).exists() or Path(name).parent != Path()):
+        return _view_run(options, Path(name))
     if not options.mine:
-        recipe = recipe_from(options, (), daring=True)
-        return show(recipe, lambda device: Local(device, recipe), options.steps, options.screenshot)
+        recipe = recipe_from(options, terrain_from(options), daring=True)
+        return show(recipe, lambda device: Local(device, recipe), options.steps, options.screenshot, options.lens)
 
     from erosion.checker.worker import Worker
     from erosion.learner.live import Live
@@ -35,5 +31,44 @@ def view(options: Namespace) -> int:
 
     workspace = Workspace.here()
     with Worker() as worker:
-        recipe = recipe_from(options, written(workspace, find_model(options.model)), daring=True)
-        return show(recipe, lambda device: Live(device, recipe, workspace, worker), options.steps, options.screenshot)
+        recipe = recipe_from(options, terrain_from(options), written(workspace, kind_from(options)), daring=True)
+        return show(
+            recipe,
+            lambda device: Live(device, recipe, workspace, worker),
+            options.steps,
+            options.screenshot,
+            options.lens,
+        )
+
+
+def _check_screenshot(options: Namespace) -> None:
+    refuse_input(options.terrain, [options.screenshot])
+    if options.screenshot.suffix.lower() not in (".png", ".jpg", ".jpeg"):
+        raise InputError(f"A screenshot is a picture. End {options.screenshot.name} with .png or .jpg.")
+    if options.screenshot.exists() and not options.overwrite:
+        raise InputError(f"{options.screenshot} is there already. Choose another name, or allow it with --overwrite.")
+    prove_writable(options.screenshot)
+
+
+def _view_run(options: Namespace, folder: Path) -> int:
+    from erosion.runs.checkpoint import Checkpoint
+    from erosion.runs.plan import Record
+
+    if options.mine or options.set or (options.seed, options.sea_level) != (None, None):
+        raise InputError("A recorded run is shown as it was run. Leave out the options that would change it.")
+    record = Record.within(folder, terrain_from(options))
+    plan, saved = record.plan, Checkpoint.load(folder)
+    if saved and plan.stages[1:] and saved.snapshot.steps < plan.last:
+        raise InputError(f"The run in {folder} is still on a coarse grid. Finish it first, with erosion run --resume.")
+    # The window can find the steps before the checkpoint again only if they were ours, and on this grid.
+    past = Past(saved.snapshot, repeatable=not plan.stages[1:] and not plan.swapped) if saved else None
+    if options.steps is None:
+        options.steps = saved.snapshot.steps if saved else record.reached
+    return show(
+        plan.recipe,
+        lambda device: Local(device, plan.recipe, past),
+        options.steps,
+        options.screenshot,
+        options.lens,
+        at_end=True,
+    )

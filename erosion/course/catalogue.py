@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from erosion.assets import asset
-from erosion.course import rivers, speed
+from erosion.course import memory, rivers, speed, spring
 from erosion.course.task import Task
 from erosion.errors import unknown
 
-CHAPTERS = (rivers.CHAPTER, speed.CHAPTER)
+CHAPTERS = (rivers.CHAPTER, spring.CHAPTER, memory.CHAPTER, speed.CHAPTER)
 TASKS = tuple(task for chapter in CHAPTERS for task in chapter.tasks)
 
 
@@ -25,9 +25,9 @@ def primers() -> dict[str, Path]:
 
 def find_task(name: str, also: Sequence[str] = ()) -> Task:
     """`also` lists whatever else the caller would have accepted, for the error."""
-    for task in TASKS:
-        if _key(name) in map(_key, [task.id, *task.files]):
-            return task
+    by_key = {_key(file): task for task in TASKS for file in task.files} | {_key(task.id): task for task in TASKS}
+    if _key(name) in by_key:
+        return by_key[_key(name)]
     raise unknown("task", name, [*(task.id for task in TASKS), *also])
 
 

@@ -16,12 +16,9 @@ _POOLS = np.array([[0.02, 0.0, 0.1, 0.02, 0.06], [0.05, 0.01, 0.15, 0.02, 0.0], 
 
 
 def _scene(name: str, height: Array, water: Array | float, sediment: Array | float, **changes: float) -> Scene:
-    parameters = {key: float(np.float32(value)) for key, value in (QUOTED | changes).items()}
     given = {"height": height, "water": water, "sediment": sediment}
     fields = {key: np.full(height.shape, values, "f4") for key, values in given.items()}
-    for step in laws.drop_total, laws.hillshade:
-        fields |= {key: values.astype("f4") for key, values in step.reference(fields, parameters).items()}
-    return Scene(name, fields, parameters)
+    return Scene.of(name, fields, QUOTED | changes).after(laws.drop_total, laws.hillshade)
 
 
 def _random(
@@ -112,8 +109,9 @@ river = Task(
     "river",
     scenes,
     (laws.paint,),
+    # The outer ring is where water leaves, and is shaded as if the map wrapped.
     finale=Finale(
-        RiversModel, {"calm": 0}, (hillshade, drop_total, move_water, capacity), (192, 192), every=10, picture="colour"
+        RiversModel, {"calm": 0}, (hillshade, drop_total, move_water, capacity), (192, 192), 10, "colour", border=1
     ),
     slack=2e-5,
     defaults=QUOTED,

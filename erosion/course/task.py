@@ -7,12 +7,17 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from erosion.assets import asset
-from erosion.gpu.passes import Array, Pass, Shape, shape_of
+from erosion.gpu.engine import Field
+from erosion.gpu.passes import Array, Pass, Shape, format_of, shape_of
 from erosion.models.grids import FOUR, Grid
+from erosion.models.scheduling import Desk
 
 if TYPE_CHECKING:  # The worker imports this module, and need not wait for the models.
-    from erosion.models.model import Model
+    from erosion.models.model import Event, Ledger, Model
+    from erosion.models.recipe import Recipe
 
 
 @dataclass(frozen=True)
@@ -23,6 +28,31 @@ class Scene:
     fields: Mapping[str, Array]
     parameters: Mapping[str, float]
     steps: int = 1
+    ties: bool = False
+    """Whether it sits on a jump in the law on purpose, with values that float32 holds exactly."""
+
+    @classmethod
+    def of(
+        cls, name: str, fields: Mapping[str, Array], parameters: Mapping[str, float] = {}, ties: bool = False
+    ) -> "Scene":
+        """Rounds real numbers to float32."""
+        rounded = {key: np.ascontiguousarray(values, format_of(values).dtype) for key, values in fields.items()}
+        numbers = {key: float(np.float32(v)) if isinstance(v, float) else v for key, v in parameters.items()}
+        return cls(name, rounded, numbers, ties=ties)
+
+    def changed(self, fields: Mapping[str, Array] = {}, **parameters: float) -> "Scene":
+        return Scene.of(self.name, {**self.fields, **fields}, {**self.parameters, **parameters}, self.ties)
+
+    def after(self, *passes: Pass) -> "Scene":
+        """With what the references of these passes make of it. Each next_x takes the place of x."""
+        scene = self
+        for step in passes:
+            outputs = step.reference(scene.fields, scene.parameters)
+            scene = scene.changed({name.removeprefix("next_"): values for name, values in outputs.items()})
+        return scene
+
+    def output_shape(self, step: Pass) -> Shape:
+        return step.output_shape(shape_of(self.fields[next(iter(step.inputs))]))
 
     @property
     def shape(self) -> Shape:
@@ -39,6 +69,36 @@ class Conservation:
     name: str
     fields: tuple[str, ...]
     source: str = ""
+    leaving: tuple[str, ...] = ()
+    """Outputs that say how much has left."""
+
+    @property
+    def outputs(self) -> list[str]:
+        return [*(f"next_{name}" for name in self.fields), *self.leaving]
+
+
+@dataclass(frozen=True)
+class Property:
+    """Something that a pass's outputs must show, whatever the reference says."""
+
+    name: str
+    step: Pass
+    broken: Callable[[Scene, Mapping[str, Array]], str]
+    """What is wrong, as a clause, or "" if nothing is."""
+
+
+@dataclass(frozen=True)
+class Repetition:
+    """A supplied schedule that runs the task's passes again and again. Its result and its length are checked."""
+
+    name: str
+    """Of the check: what the loop achieves."""
+    schedule: Callable[[Desk], Mapping[str, Field]]
+    scenes: Callable[[int], list[Scene]]
+    budget: Callable[[Scene], int]
+    """How many of the task's passes it may take."""
+    oracle: Callable[[Scene], Mapping[str, Array]]
+    """The answer, worked out some plain serial way."""
 
 
 @dataclass(frozen=True)
@@ -53,6 +113,16 @@ class HostLoop:
     """For each title, a field and the numpy method that reduces it."""
 
 
+@dataclass
+class Played:
+    """What a whole run left."""
+
+    ledgers: dict[int, "Ledger"] = field(default_factory=dict)
+    rows: list[dict[str, float | str]] = field(default_factory=list)
+    events: list["Event"] = field(default_factory=list)
+    sketch: str = ""
+
+
 @dataclass(frozen=True)
 class Finale:
     """A whole run on the learner's own passes from the tasks that it `uses`."""
@@ -60,21 +130,34 @@ class Finale:
     model: type["Model"]
     settings: Mapping[str, float]
     uses: tuple["Task", ...]
-    shape: Shape
+    shape: Shape | None
+    """None for the model's own published world, whatever the seed."""
     every: int
     picture: str
     """The field that makes each frame of the animation."""
+    steps: int | None = None
+    border: int = 0
+    """Cells to crop from each side of a frame."""
+    properties: Mapping[str, Callable[[Played, "Recipe"], str]] = field(default_factory=dict)
+    """By name. Each says what is wrong, or "" if nothing is."""
 
 
 @dataclass(frozen=True)
 class Race:
-    """The task is about speed. It is judged by counting loads, and timed beside the `previous` way only for show."""
+    """The task is about speed. It is timed beside the `previous` way, only for show."""
 
     previous: tuple["Task", ...]
-    most_loads: float = 0
-    """For each cell and step, in the busiest workgroup. 0 is no limit."""
     steps: int = 1
     """How many one dispatch makes."""
+
+
+@dataclass(frozen=True)
+class Thrift:
+    """The task's idea is to load less."""
+
+    most_loads: float
+    """For each cell and step, in the busiest workgroup."""
+    advice: str
 
 
 @dataclass(frozen=True)
@@ -101,11 +184,20 @@ class Task:
     """Passes that made some of the inputs. An answer may work those out afresh, and round differently."""
     finale: Finale | None = None
     race: Race | None = None
+    thrift: Thrift | None = None
     slack: float = 0.0
     """Absolute error to allow beyond rounding, where GLSL's built-in functions are allowed some."""
     defaults: Mapping[str, float] = field(default_factory=dict)
     """The values that the brief quotes, which someone might type in place of a uniform."""
     grid: Grid = FOUR
+    properties: tuple[Property, ...] = ()
+    repetition: Repetition | None = None
+    exact: bool = False
+    """Whether its passes only compare and copy, so that even real numbers must match bit for bit."""
+
+    def scenes_for(self, step: Pass, seed: int) -> list[Scene]:
+        """Those that have what one of its passes reads."""
+        return [scene for scene in self.scenes(seed) if step.inputs.keys() <= scene.fields.keys()]
 
     @cached_property
     def solution_folder(self) -> Path:

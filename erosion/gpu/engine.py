@@ -15,6 +15,9 @@ class Field(Protocol):
     @property
     def shape(self) -> Shape: ...
 
+    @property
+    def nbytes(self) -> int: ...
+
     def read(self) -> Array: ...
 
     def window(self, x: int, y: int, reach: int) -> Array:
@@ -45,6 +48,10 @@ class ArrayField:
     @property
     def shape(self) -> Shape:
         return shape_of(self.values)
+
+    @property
+    def nbytes(self) -> int:
+        return self.values.nbytes
 
     def read(self) -> Array:
         return self.values.copy()

@@ -49,10 +49,23 @@ DECLARED: set[CodeType] = set()
 R32F = Format("r32f", "image2D", 1, "f4")
 RGBA32F = Format("rgba32f", "image2D", 4, "f4")
 R32I = Format("r32i", "iimage2D", 1, "i4")
+RGBA32I = Format("rgba32i", "iimage2D", 4, "i4")
+R32UI = Format("r32ui", "uimage2D", 1, "u4")
+RG32UI = Format("rg32ui", "uimage2D", 2, "u4")
+_FORMATS = {(kind.dtype[0], kind.channels): kind for kind in (R32F, RGBA32F, R32I, RGBA32I, R32UI, RG32UI)}
 
 Real = Annotated[Array, R32F]
 Real4 = Annotated[Array, RGBA32F]
 Whole = Annotated[Array, R32I]
+Whole4 = Annotated[Array, RGBA32I]
+Bits = Annotated[Array, R32UI]
+Bits2 = Annotated[Array, RG32UI]
+
+Resize = Callable[[Shape], Shape]
+
+
+class Uint(int):
+    """The type of a uniform that GLSL declares as uint."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,18 +78,23 @@ class Pass:
     inputs: Mapping[str, Format]
     outputs: Mapping[str, Format]
     uniforms: Mapping[str, type]
-    resize: Callable[[Shape], Shape] | None
+    resize: Resize | None
     tile: int
     """If not 0, each workgroup owns a square of this many cells a side, however many threads it has."""
 
     def output_shape(self, first_input: Shape) -> Shape:
         return self.resize(first_input) if self.resize else first_input
 
+    def settings(self, parameters: Mapping[str, float]) -> dict[str, float]:
+        """Its uniforms, each of its own type."""
+        return {name: kind(parameters[name]) for name, kind in self.uniforms.items()}
+
     def reference(self, fields: Mapping[str, Array], parameters: Mapping[str, float]) -> dict[str, Array]:
         """Apply the law to the fields and parameters that it names."""
         images = [kind.exact(fields[name]) for name, kind in self.inputs.items()]
-        result = self.law(*images, **{name: parameters[name] for name in self.uniforms})
-        return dict(zip(self.outputs, result if isinstance(result, tuple) else [result], strict=True))
+        result = self.law(*images, **self.settings(parameters))
+        results = zip(self.outputs.items(), result if isinstance(result, tuple) else [result], strict=True)
+        return {name: kind.exact(values) for (name, kind), values in results}
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A pass travels to the worker by name."""
@@ -87,9 +105,7 @@ def _import_pass(module: str, name: str) -> object:
     return getattr(__import__(module, fromlist=[name]), name)
 
 
-def gather(
-    shader: str, resize: Callable[[Shape], Shape] | None = None, tile: int = 0
-) -> Callable[[Callable[..., Any]], Pass]:
+def gather(shader: str, resize: Resize | None = None, tile: int = 0) -> Callable[[Callable[..., Any]], Pass]:
     """Declare a pass. `resize` gives the outputs' shape from the first input's, where they differ."""
 
     def declare(law: Callable[..., Any]) -> Pass:
@@ -115,3 +131,7 @@ def gather(
 
 def shape_of(values: Array) -> Shape:
     return np.shape(values)[0], np.shape(values)[1]
+
+
+def format_of(values: Array) -> Format:
+    return _FORMATS[values.dtype.kind, values.shape[2] if values.ndim == 3 else 1]

@@ -11,7 +11,7 @@ import numpy as np
 from erosion.errors import OpenGLError
 from erosion.gpu.device import Device
 from erosion.gpu.engine import Field
-from erosion.gpu.passes import R32F, Array, Format, Pass, Shape, shape_of
+from erosion.gpu.passes import R32F, Array, Format, Pass, Shape, format_of, shape_of
 from erosion.gpu.program import Program, supplied
 
 
@@ -26,6 +26,10 @@ class TextureField:
         self.texture = texture
         self.kind = kind
         self.shape: Shape = (texture.height, texture.width)
+
+    @property
+    def nbytes(self) -> int:
+        return 4 * self.kind.channels * self.shape[0] * self.shape[1]
 
     def read(self) -> Array:
         values = np.empty(self.kind.dimensions(self.shape), self.kind.dtype)
@@ -89,8 +93,12 @@ class GLEngine:
         outputs: dict[str, Field] = {name: self.blank(shape, kind) for name, kind in step.outputs.items()}
         images = {name: fields[name] for name in step.inputs} | outputs
         textures = {name: texture_of(field) for name, field in images.items()}
-        program.dispatch(shape, textures, {name: parameters[name] for name in step.uniforms})
+        program.dispatch(shape, textures, step.settings(parameters))
         return outputs
+
+    def adopt(self, field: Field) -> Field:
+        """A field of any engine, as a texture."""
+        return field if isinstance(field, TextureField) else self.field(values := field.read(), format_of(values))
 
     def trim(self) -> None:
         _release(self.device, self.spare)

@@ -11,15 +11,16 @@ from erosion.checker.traced import guarded
 from erosion.checker.worker import Worker, WorkerLostError, time_limit
 from erosion.gpu.device import Device, headless
 from erosion.gpu.engine import ArrayField
-from erosion.gpu.passes import R32F, RGBA32F, Pass
+from erosion.gpu.passes import Pass
 from erosion.gpu.source import ShaderError
 from erosion.gpu.textures import GLEngine
 from erosion.learner import mine
 from erosion.learner.saves import Saves
 from erosion.learner.workspace import Workspace
 from erosion.models.recipe import Recipe
+from erosion.models.scheduling import UnsettledError
 from erosion.report.console import harmless, shown
-from erosion.viewer.session import Orders, Session, Sight, Status
+from erosion.viewer.session import LANDSCAPE, Orders, Session, Sight, Status
 
 
 class _Remote:
@@ -78,9 +79,9 @@ class Live:
             self._job = _Remote.tick
             # With no good frame yet, show the dry land behind the trouble, which needs none of their passes.
             self._worker.send(
-                remote.invoke, _Remote.tick, replace(orders, goal=0, lens="") if self.status.trouble else orders
+                remote.invoke, _Remote.tick, replace(orders, goal=0, lens=LANDSCAPE) if self.status.trouble else orders
             )
-        self._deadline = time.monotonic() + time_limit() * remote.patience(self._recipe.terrain.heights.size) / 2
+        self._deadline = time.monotonic() + time_limit() * remote.patience(self._recipe.cells) / 2
 
     def receive(self) -> Sight | None:
         if self._job is None or not (self._worker.has_reply() or time.monotonic() > self._deadline):
@@ -97,6 +98,9 @@ class Live:
             )
             self.status.trouble = harmless(where + problem.message)
             return None
+        except UnsettledError as error:
+            self.status.trouble = f"{error} `erosion check --all` may show why."
+            return None
         except WorkerLostError:
             self.status.trouble = (
                 "Your passes hung or crashed the process that ran them. `erosion check --all` may show why."
@@ -109,9 +113,6 @@ class Live:
             self._running, self.status.trouble = self._loading, ""
         elif reply:
             self._seen = True
-            arrays = {name: field.read() for name, field in reply.fields.items()}
-            sight: Sight = replace(
-                reply, fields={n: self._engine.field(a, R32F if a.ndim == 2 else RGBA32F) for n, a in arrays.items()}
-            )
+            sight: Sight = replace(reply, fields={name: self._engine.adopt(f) for name, f in reply.fields.items()})
             return sight
         return None

@@ -23,14 +23,14 @@ def written(workspace: Workspace, kind: type[Model]) -> dict[Pass, AnswerFile]:
     for task in tasks_of(kind):
         with suppress(MissingAnswerError):
             answer = workspace.answer(task)
-            files |= {} if answer.untouched else {step: answer.files[step.shader.name] for step in task.passes}
+            files |= {step: answer.files[name] for step in task.passes if not answer.is_stub(name := step.shader.name)}
     return files
 
 
 def whose(kind: type[Model], values: Mapping[str, float], mine: Collection[Pass]) -> str:
     """A sentence or three on who wrote each pass of a step."""
     schedule = kind.schedule(values, [step.name for step in mine])
-    names = {step: task.id for task in tasks_of(kind) for step in task.passes}
+    names = {step: step.shader.stem if task.passes[1:] else task.id for task in tasks_of(kind) for step in task.passes}
     idle = [step for step in mine if step not in schedule]
     groups = {
         "Yours": [names[step] for step in schedule if step in mine] or ["none yet"],
@@ -46,4 +46,4 @@ def rehearse(kind: type[Model], sources: Mapping[Pass, Source]) -> None:
     """A job. A tiny traced scene shows up endless loops and stray barriers before they meet a whole grid."""
     for task in tasks_of(kind):
         for step in sources.keys() & task.passes:
-            jobs.run_shader(step, sources[step], task.scenes(0)[:1])
+            jobs.run_shader(step, sources[step], task.scenes_for(step, 0)[:1])

@@ -1,10 +1,13 @@
 """Every model, by the name that the command line knows."""
 
 from erosion.errors import unknown
+from erosion.models.memory.model import MemoryModel
 from erosion.models.model import Model
 from erosion.models.rivers.model import RiversModel
+from erosion.models.spring.model import SpringModel
 
-MODELS: dict[str, type[Model]] = {model.name: model for model in [RiversModel]}
+_ALL: list[type[Model]] = [RiversModel, SpringModel, MemoryModel]
+MODELS = {model.name: model for model in _ALL}
 
 
 def find_model(name: str) -> type[Model]:

@@ -1,17 +1,25 @@
 """The one interface through which the command line, the checker and the viewer know a model."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import ClassVar, Self
+from typing import Any, ClassVar, Self
 
+from erosion.errors import InputError
 from erosion.gpu.engine import Engine, Field
-from erosion.gpu.passes import Array, Pass
+from erosion.gpu.passes import Array, Pass, Shape, format_of
+from erosion.models.display import CellReport, Chart, Lens, Look, Scenery
 from erosion.models.parameters import Parameter
-from erosion.terrain.ground import Ground, World
+from erosion.terrain.ground import World
 
 Ledger = dict[str, dict[str, float]]
 """For each conserved thing: start, added, held, gone and residual, as depths summed over cells."""
+
+Event = dict[str, Any]
+"""A line of the log: its step `t`, its kind `ev`, and whatever else there is to say."""
+
+Stage = tuple[Shape, int]
+"""A grid, and how many steps to run on it."""
 
 
 def account(start: float, added: float, held: float, gone: float) -> dict[str, float]:
@@ -33,51 +41,12 @@ class State:
 
 
 @dataclass(frozen=True)
-class Lens:
-    """A way to colour one field. `low` and `high` are in the simulation's units.
+class Snapshot:
+    """A State as plain arrays, which any engine can take up."""
 
-    With no `colours`, the field is a picture already.
-    """
-
-    name: str
-    field: str
-    colours: tuple[str, ...]
-    low: float
-    high: float
-    unit: float = 1.0
-    """What one simulated unit is in the user's."""
-    logarithmic: bool = False
-
-
-@dataclass(frozen=True)
-class Scenery:
-    """How to draw a model as a landscape."""
-
-    ground: str
-    water: str
-    cover: str
-    """A field that is 0 on land, 1 at sea and 2 where there is no data."""
-    low: float
-    high: float
-    cells: int
-    """Along the longer side, which with `low` and `high` says how steep it is."""
-    puddle: float
-    """The depth at which water begins to hide the ground."""
-
-    @property
-    def fields(self) -> tuple[str, ...]:
-        return self.ground, self.water, self.cover
-
-
-@dataclass(frozen=True)
-class CellReport:
-    """One cell in the user's units: its values, and what it gives to and takes from each neighbour."""
-
-    x: int
-    y: int
-    values: Mapping[str, float]
-    neighbours: tuple[str, ...]
-    exchanges: Mapping[str, tuple[float, ...]]
+    arrays: Mapping[str, Array]
+    steps: int
+    tallies: Mapping[str, float]
 
 
 class Model(ABC):
@@ -86,47 +55,81 @@ class Model(ABC):
     name: ClassVar[str]
     parameters: ClassVar[tuple[Parameter, ...]]
     default_steps: ClassVar[int]
+    default_every: ClassVar[int] = 10
+    """Steps between a run's ledger lines."""
     taught: ClassVar[tuple[Pass, ...]]
     """Its passes that a task has the learner write."""
     field_names: ClassVar[tuple[str, ...]]
     """The fields that a run saves."""
+    world_options: ClassVar[tuple[str, ...]] = ("scale", "sea_level")
+    """Which of a World's options mean anything to it."""
+    extras: ClassVar[Mapping[str, Callable[[str], Array]]] = {}
+    """Settings that are no number, and how to read each from what the user types."""
+    look: ClassVar[Look] = Look()
+    eventful: ClassVar[bool] = False
+    """Whether any step may have `happenings`."""
+    milestones: ClassVar[tuple[int, ...]] = ()
+    """The steps at which a run tabulates its `row`. If there are any, the last step is one too."""
+    brushable: ClassVar[bool] = False
 
+    shape: Shape
+    scale: float = 1.0
+    """Simulated units for each of the user's."""
     state: State
 
     def __init__(self, engine: Engine, world: World, values: Mapping[str, float]) -> None:
-        self.engine = engine
-        self.ground = Ground(world)
+        self.engine, self.world = engine, world
+        self.shape = world.shape or self.usual_shape(world.seed)
         self.values = dict(values)
         """The parameters. They may be changed between steps."""
 
     @classmethod
     @abstractmethod
+    def usual_shape(cls, seed: int) -> Shape:
+        """Of the world that it makes for itself."""
+
+    @classmethod
     def schedule(cls, values: Mapping[str, float], written: Collection[str]) -> tuple[Pass, ...]:
-        """The tasks' passes that make one step, given the parameters and what a learner has `written`."""
+        """The tasks' passes that a run uses, given the parameters and what a learner has `written`."""
+        return cls.taught
 
     @classmethod
     def settings_for(cls, written: Collection[str]) -> dict[str, float]:
         """Settings under which the schedule uses the passes that a learner has `written`."""
         return {}
 
+    @classmethod
+    def plan(cls, shape: Shape, steps: int | None, strength: float | None = None) -> list[Stage]:
+        if strength is not None:
+            raise InputError(f"The {cls.name} model has no strength. Give a number of steps.")
+        return [(shape, cls.default_steps if steps is None else steps)]
+
+    def stages(self, plan: list[Stage], first: int = 0) -> Iterator[tuple[Self, int]]:
+        """A model for each stage from the `first`, and the step to run it to before asking for the next."""
+        [(_, steps)] = plan
+        yield self, steps
+
     @abstractmethod
     def step(self, count: int = 1) -> None: ...
 
-    @abstractmethod
-    def inherit(self, coarser: Self) -> None:
-        """Take up from a run of the same landscape on a coarser grid, ledger and all."""
+    def snapshot(self) -> Snapshot:
+        return Snapshot({name: f.read() for name, f in self.state.fields.items()}, self.state.steps, self.state.tallies)
+
+    def restore(self, snapshot: Snapshot) -> None:
+        fields = {name: self.engine.field(values, format_of(values)) for name, values in snapshot.arrays.items()}
+        self.state = State(fields, snapshot.steps, snapshot.tallies)
 
     @abstractmethod
     def field(self, name: str) -> Field:
         """A field of the state, or one derived from it on demand, in the simulation's units."""
 
-    @abstractmethod
     def array(self, name: str) -> Array:
         """One of `field_names`, read back in the user's units."""
+        return self.field(name).read()
 
-    @abstractmethod
     def masks(self) -> Iterator[tuple[str, Array]]:
         """Amounts of zero or more, in the user's units, that are worth texturing a terrain with."""
+        return iter(())
 
     @abstractmethod
     def ledger(self) -> Ledger: ...
@@ -134,6 +137,20 @@ class Model(ABC):
     @abstractmethod
     def readings(self) -> dict[str, float]:
         """A few numbers worth plotting against time."""
+
+    def happenings(self) -> list[Event]:
+        """What happened in the latest step or, before the first, how things stand."""
+        return []
+
+    def row(self) -> dict[str, float | str]:
+        return dict(self.readings())
+
+    def sketch(self) -> str:
+        """Text to show at the end of a run."""
+        return ""
+
+    def chart(self) -> Chart | None:
+        return None
 
     @abstractmethod
     def scenery(self) -> Scenery: ...
@@ -144,6 +161,6 @@ class Model(ABC):
     @abstractmethod
     def inspect(self, x: int, y: int) -> CellReport: ...
 
-    @abstractmethod
     def brush(self, x: float, y: float, radius: float) -> None:
-        """Rain on a patch, and book it."""
+        """If it is `brushable`: rain on a patch, and book it."""
+        raise InputError(f"The {self.name} model has no brush.")

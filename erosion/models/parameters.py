@@ -14,10 +14,14 @@ class Parameter:
     meaning: str
     low: float
     high: float
-    slider: float
-    """Where the viewer's slider ends. It may be past `high`, to show what goes wrong there."""
+    slider: float = 0
+    """Where the viewer's slider ends. It may be past `high`, to show what goes wrong there.
+
+    A parameter that is used only to make the world has none.
+    """
     beyond: str = ""
     """Why `high` is the limit."""
+    whole: bool = False
 
 
 def resolve(parameters: Sequence[Parameter], settings: Mapping[str, object], daring: bool = False) -> dict[str, float]:
@@ -32,5 +36,7 @@ def resolve(parameters: Sequence[Parameter], settings: Mapping[str, object], dar
         if not parameter.low <= value <= high:
             why = f" {parameter.beyond}" if value > high and parameter.beyond else ""
             raise InputError(f"{name} is {value:g}.{why} Choose a value from {parameter.low:g} to {high:g}.")
+        if parameter.whole and not value.is_integer():
+            raise InputError(f"{name} is {value:g}. Give a whole number.")
         values[name] = value
     return values

@@ -37,7 +37,7 @@ def gif(frames: Sequence[Image.Image]) -> bytes:
 
 
 def encoded(image: Image.Image, kind: str = "png") -> bytes:
-    image.save(data := io.BytesIO(), kind, quality=88, compress_level=3)
+    image.save(data := io.BytesIO(), kind, quality=88, compress_level=1)
     return data.getvalue()
 
 

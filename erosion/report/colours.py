@@ -34,6 +34,9 @@ def pictures(comparison: Comparison) -> list[Picture]:
     base = 0 if comparison.before is None else comparison.before.astype("f8")
     with np.errstate(all="ignore"):
         expected, got = comparison.expected - base, comparison.got - base
+        if expected.ndim == 3 and comparison.name != "colour":  # Channels of numbers: show the one most at fault.
+            channel = np.nan_to_num(np.abs(got - expected), nan=np.inf).max((0, 1)).argmax()
+            expected, got = expected[..., channel], got[..., channel]
         low, high = (0, 1) if expected.ndim == 3 else (expected.min(), expected.max())
         both = [(values - low) / ((high - low) or 1) for values in (expected, got)]
         return [_values("expected", both[0]), _values("yours", both[1]), _difference(got - expected, comparison.wrong)]

@@ -10,6 +10,7 @@ from erosion.checker.verdict import Comparison, Verdict
 from erosion.report import colours
 from erosion.report.animation import data_url, encoded, enlarged, gif
 from erosion.report.console import harmless, shown
+from erosion.report.tables import number, numbers, tabulated
 
 GENERATOR = '<meta name="generator" content="erosion">'
 
@@ -23,7 +24,7 @@ def render(template: str, **values: object) -> bytes:
         lstrip_blocks=True,
     )
     environment.filters["shown"] = shown
-    environment.filters["numbers"] = lambda values: ", ".join(f"{value:.7g}" for value in values)
+    environment.filters |= {"number": number, "numbers": numbers, "tabulated": tabulated}
     return harmless(environment.get_template(template).render(generator=GENERATOR, **values)).encode()
 
 
@@ -51,9 +52,7 @@ def _figure(comparison: Comparison) -> dict[str, object]:
         arrays = {"before": comparison.before, **arrays}
     # As text, since JSON has no NaN.
     values = {
-        name: [
-            ", ".join(f"{value:.7g}" for value in cell) for cell in array.reshape(comparison.wrong.size, -1).tolist()
-        ]
+        name: [numbers(cell) for cell in array.reshape(comparison.wrong.size, -1).tolist()]
         for name, array in arrays.items()
     }
     rows, columns = comparison.wrong.shape

@@ -19,6 +19,7 @@ def as_json(renderer: str, verdicts: Sequence[Verdict]) -> str:
         {
             "id": verdict.task,
             "passed": verdict.passed,
+            "file": verdict.file or None,
             "checks": [_check(check) for check in verdict.checks],
             "mistakes": [asdict(mistake) for mistake in verdict.mistakes],
             "pattern": verdict.pattern,

@@ -12,21 +12,25 @@ from rich.text import Text
 from erosion.checker.verdict import Case, Check, Comparison, Timings, Verdict
 from erosion.report import colours
 from erosion.report.console import Screen, shown
+from erosion.report.tables import number, numbers, print_table
 
 _PICTURE_SIDE = 24
 _PLOT = (6, 60)
-_COLUMN = 13
 
 
 def print_verdict(screen: Screen, verdict: Verdict, details_first: bool = False) -> None:
     """With `details_first`, it is the details that scroll off a short terminal, and not the finding."""
     failed = [check for check in verdict.checks if not check.passed]
     outcome = ("passed", "bold green") if verdict.passed else ("failed", "bold red")
-    headline = Text.assemble((f"{verdict.task}: ", "bold"), outcome)
+    headline = Text.assemble((f"{verdict.task}: ", "bold"), outcome, f", in {verdict.file}" if verdict.file else "")
     with screen:  # Everything appears at once.
         if verdict.untouched and failed:
             screen.print(headline)
-            screen.say(f"This is still the stub. Read `erosion show {verdict.task}`, then fill in the TODOs.", indent=2)
+            screen.say(
+                f"{verdict.file or 'This'} is still the stub. "
+                f"Read `erosion show {verdict.task}`, then fill in the TODOs.",
+                indent=2,
+            )
             return
         if details_first and failed:
             _print_details(screen, verdict)
@@ -49,6 +53,7 @@ def _print_details(screen: Screen, verdict: Verdict) -> None:
         _print_pictures(screen, max(verdict.comparisons, key=lambda comparison: comparison.wrong.sum()))
         _print_case(screen, verdict.case)
     _print_prints(screen, verdict)
+    print_table(screen, verdict.rows, verdict.sketch, indent=2)
     for title, values in verdict.plots.items():
         _print_plot(screen, title, values)
     if verdict.timings:
@@ -77,31 +82,21 @@ def _print_prints(screen: Screen, verdict: Verdict) -> None:
 
 
 def _print_case(screen: Screen, case: Case) -> None:
-    def row(name: str, cells: Sequence[str], style: str = "") -> None:
-        screen.verbatim(f"  {name:<9}" + "".join(f"{cell:>{_COLUMN}}" for cell in cells), style)
-
+    rows = {"": ["cell", *case.neighbours]} if case.neighbours else {}
+    rows |= {name: [number(value) for value in values] for name, values in case.inputs.items()}
+    rows |= {name: ["", *map(number, values)] for name, values in case.beside.items()}
     screen.say()
     screen.say(f"Cell ({case.x}, {case.y}) of {case.scene}:", "bold", indent=2)
-    row("", ["cell", *case.neighbours], "dim")
-    for name, values in case.inputs.items():
-        row(name, [f"{value:.6g}" for value in values])
-    for name, values in case.working.items():
-        if len(values) == len(case.neighbours):
-            row(name, ["", *(f"{value:.6g}" for value in values)])
-    singles = {name: values for name, values in case.working.items() if len(values) != len(case.neighbours)}
+    label, width = max(map(len, rows), default=0), max((len(c) for row in rows.values() for c in row), default=0) + 2
+    for name, cells in rows.items():
+        screen.verbatim(f"  {name:<{label}}" + "".join(f"{cell:>{width}}" for cell in cells), "" if name else "dim")
     if case.parameters:
-        screen.say("with " + ", ".join(f"{name}={value:.6g}" for name, value in case.parameters.items()), indent=2)
-    if singles:
-        screen.say(
-            "the reference has " + ", ".join(f"{name}={_numbers(v, 6)}" for name, v in singles.items()), indent=2
-        )
+        screen.say("with " + ", ".join(f"{name}={number(value)}" for name, value in case.parameters.items()), indent=2)
+    if case.working:
+        working = ", ".join(f"{name}={numbers(values, 6)}" for name, values in case.working.items())
+        screen.say(f"the reference has {working}", indent=2)
     for name, expected in case.expected.items():
-        screen.say(f"{name}: expected {_numbers(expected, 7)}, got {_numbers(case.got[name], 7)}", "bold", indent=2)
-
-
-def _numbers(values: Sequence[float], digits: int) -> str:
-    text = ", ".join(f"{value:.{digits}g}" for value in values)
-    return text if len(values) == 1 else f"({text})"
+        screen.say(f"{name}: expected {numbers(expected)}, got {numbers(case.got[name])}", "bold", indent=2)
 
 
 @cache

@@ -1,10 +1,20 @@
-"""events.jsonl: one JSON object a line."""
+"""events.jsonl: one JSON object a line, only ever added to."""
 
 import json
 import math
+import os
+from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 
+from erosion.models.model import Event
+
 FORMAT = 1
+NAME = "events.jsonl"
+FRAMING = ("start", "end")
+"""The kinds of line that are about a process, and not about the world."""
+
+_STRICT = json.JSONEncoder(allow_nan=False)
 
 
 def as_json(value: object, indent: int | None = None) -> str:
@@ -18,8 +28,52 @@ def as_json(value: object, indent: int | None = None) -> str:
     return json.dumps(finite(value), indent=indent, allow_nan=False)
 
 
-def append(folder: Path, step: int, event: str, **details: object) -> None:
-    """Details that are None are left out."""
-    record = {"t": step, "ev": event} | {name: value for name, value in details.items() if value is not None}
-    with (folder / "events.jsonl").open("ab", buffering=0) as file:
-        file.write(as_json(record).encode() + b"\n")
+def lines(folder: Path) -> Iterator[Event | None]:
+    """Each line in turn, or None for one that is torn or damaged."""
+    with (folder / NAME).open("rb") as file:
+        for line in file:
+            try:
+                event = json.loads(line)
+            except (ValueError, RecursionError):
+                event = None
+            whole = isinstance(event, dict) and isinstance(event.get("t"), int) and isinstance(event.get("ev"), str)
+            yield event if whole else None
+
+
+def read(folder: Path) -> Iterator[Event]:
+    return filter(None, lines(folder))
+
+
+class Log:
+    """A resumed run goes over some steps again. What the log already says of those is not written twice."""
+
+    def __init__(self, folder: Path) -> None:
+        self._file = (folder / NAME).open("a+b", buffering=0)
+        self._latest, self._said = -1, Counter[str]()
+        for event in read(folder):
+            if event["ev"] not in FRAMING:
+                if event["t"] > self._latest:
+                    self._latest, self._said = event["t"], Counter()
+                self._said[event["ev"]] += 1
+        if self._file.seek(0, os.SEEK_END):
+            self._file.seek(-1, os.SEEK_END)
+            if self._file.read(1) != b"\n":
+                self._write(b"\n")  # A torn line must not take the next one with it.
+
+    def append(self, event: Event) -> None:
+        kind, step = event["ev"], event["t"]
+        if step <= self._latest and kind not in FRAMING and (step < self._latest or self._said[kind] > 0):
+            self._said[kind] -= step == self._latest
+            return
+        self._write(_STRICT.encode(event).encode() + b"\n")
+
+    def _write(self, data: bytes) -> None:
+        # A full disk cuts a write short without an error. The error comes with the rest.
+        while data:
+            data = data[self._file.write(data) :]
+
+    def sync(self) -> None:
+        os.fsync(self._file.fileno())
+
+    def close(self) -> None:
+        self._file.close()

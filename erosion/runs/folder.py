@@ -1,4 +1,4 @@
-"""A run's folder. Results are made aside and moved in together, so a failed run spoils no earlier one."""
+"""A run's folder: choosing it, keeping other runs out of it, and replacing an earlier run with no risk to that."""
 
 import shutil
 import tempfile
@@ -8,18 +8,13 @@ from itertools import count
 from pathlib import Path
 
 from erosion.errors import InputError
+from erosion.runs import events
 
-RESULTS = (
-    "final.npz",
-    "final.png",
-    "map.png",
-    "before-after.png",
-    "animation.gif",
-    "index.html",
-    "events.jsonl",
-    "masks",
-)
+_FINISHED = ("final.npz", "final.png", "map.png", "before-after.png", "animation.gif", "index.html", "chart.svg")
+RESULTS = ("events.jsonl", "checkpoint.npz", "inputs.npz", "frames", "masks", "lenses", *_FINISHED)
+FRAMES = f"frames/{'[0-9]' * 7}*.jpg"
 _PARENT = Path("erosion-runs")
+_REPLACED, _LOCK = "replaced-run-", ".lock"
 
 
 def refuse_input(source: Path | None, targets: Sequence[Path]) -> None:
@@ -31,40 +26,72 @@ def refuse_input(source: Path | None, targets: Sequence[Path]) -> None:
 
 def numbered_folder() -> Path:
     _PARENT.mkdir(exist_ok=True)
-    last = max((int(path.name) for path in _PARENT.iterdir() if path.name.isdecimal()), default=0)
-    for number in count(last + 1):
+    for number in count(max(_numbered(), default=0) + 1):
         with suppress(FileExistsError):
             (folder := _PARENT / f"{number:03}").mkdir()
             break
     return folder
 
 
+def _numbered() -> dict[int, Path]:
+    return {int(path.name): path for path in _PARENT.glob("*") if path.name.isdecimal()}
+
+
+def latest_folder() -> Path:
+    runs = {number: path for number, path in _numbered().items() if (path / RESULTS[0]).exists()}
+    if not runs:
+        raise InputError(f"There is no run in {_PARENT} to resume. Name its folder with --out.")
+    return runs[max(runs)]
+
+
 @contextmanager
-def run_folder(chosen: Path | None, overwrite: bool) -> Iterator[tuple[Path, Path]]:
-    """The folder, and the draft folder to write in. Making that shows that writing is possible."""
+def claimed(chosen: Path | None) -> Iterator[Path]:
+    """The folder, locked. Locking shows that writing is possible, and the system unlocks it after a kill."""
+    import filelock
+
     made = not (chosen and chosen.exists())
     folder = chosen or numbered_folder()
     if not folder.is_dir() and not made:
         raise InputError(f"{folder} is a file. --out needs a folder.")
-    if not overwrite and (taken := _taken(folder)):
-        raise InputError(f"{taken} is there already. Choose another --out, or allow it with --overwrite.")
     folder.mkdir(parents=True, exist_ok=True)
-    draft = Path(tempfile.mkdtemp(prefix="unfinished-", dir=folder))
     try:
-        yield folder, draft
-    except BaseException:
-        shutil.rmtree(draft, ignore_errors=True)
-        with suppress(OSError):
-            if made:
-                folder.rmdir()
-        raise
-    if not overwrite and (taken := _taken(folder)):
-        raise InputError(f"{taken} appeared during the run, so its results are left in {draft}")
-    for path in sorted(draft.rglob("*")):
-        target = folder / path.relative_to(draft)
-        target.mkdir(exist_ok=True) if path.is_dir() else path.replace(target)
-    shutil.rmtree(draft)
+        lock = filelock.FileLock(folder / _LOCK, blocking=False).acquire()
+    except filelock.Timeout:
+        raise InputError(f"Another run is writing in {folder}. Wait for it, or choose another --out.") from None
+    with lock:
+        for draft in folder.glob(".draft-*"):  # Left by a kill.
+            if draft.suffix == ".npz":
+                draft.unlink()
+        try:
+            yield folder
+        finally:
+            if made and {path.name for path in folder.iterdir()} <= {_LOCK}:
+                shutil.rmtree(folder, ignore_errors=True)
 
 
-def _taken(folder: Path) -> Path | None:
-    return next((folder / name for name in RESULTS if (folder / name).exists()), None)
+def refuse_taken(folder: Path, resuming: bool) -> None:
+    """A run that was killed before its start line may have left its inputs, and part of that line."""
+    for name in RESULTS:
+        if (folder / name).exists() and not (resuming and name in ("events.jsonl", "inputs.npz")):
+            advice = "--resume to go on with it, --overwrite to replace it" if name == RESULTS[0] else "--overwrite"
+            raise InputError(f"{folder / name} is there already. Choose another --out, or add {advice}.")
+
+
+def set_aside(folder: Path) -> None:
+    """An earlier run is kept, in a folder of its own, until the one that replaces it has finished."""
+    ends = [event for event in events.read(folder) if event["ev"] == "end"] if (folder / events.NAME).exists() else []
+    drawn = {f"masks/{name}.png" for end in ends for name in end.get("white", ())}
+    drawn |= {name for end in ends for name in end.get("lenses", ())}
+    # People may keep files of their own here, so only those that a run has made are moved.
+    made = [path for path in folder.glob("*/*.png") if path.relative_to(folder).as_posix() in drawn]
+    # The log goes last, so whatever a kill leaves behind still has it.
+    made += [*folder.glob(FRAMES), *(folder / name for name in reversed(RESULTS) if (folder / name).is_file())]
+    aside = Path(tempfile.mkdtemp(prefix=_REPLACED, dir=folder))
+    for path in made:
+        (target := aside / path.relative_to(folder)).parent.mkdir(exist_ok=True)
+        path.rename(target)
+
+
+def discard_replaced(folder: Path) -> None:
+    for aside in folder.glob(f"{_REPLACED}*"):
+        shutil.rmtree(aside)

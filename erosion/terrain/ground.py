@@ -1,7 +1,8 @@
 """The user's heights as a simulation wants them, and the way back to the user's units."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from numbers import Real
 
 import numpy as np
@@ -27,10 +28,20 @@ EDGES = ("open", "wrap")
 class World:
     """Where a model runs. Cells that are NaN or masked hold no data."""
 
-    heights: ArrayLike
+    heights: Array | None = None
+    """With none, the model makes its own from the seed."""
     edges: str = "open"
     sea_level: float | None = None
     scale: float | None = None
+    seed: int = 0
+    size: Shape | None = None
+    """Of a world that the model makes."""
+    extras: Mapping[str, Array] = field(default_factory=dict)
+
+    @property
+    def shape(self) -> Shape | None:
+        """None if that is up to the model."""
+        return self.size if self.heights is None else shape_of(self.heights)
 
 
 def as_grid(values: ArrayLike, what: str) -> Array:
@@ -57,38 +68,28 @@ class Ground:
     """Scaled to the mean slope that the law assumes, and centred on zero, where float32 is finest."""
 
     def __init__(self, world: World) -> None:
+        assert world.heights is not None
         if world.edges not in EDGES:
             raise unknown("kind of edge", str(world.edges), EDGES)
         self.original = as_grid(world.heights, "The terrain").copy()
         self.shape: Shape = shape_of(self.original)
-        heights = np.ma.getdata(self.original).astype("f8")
-        self.void: Array = np.ma.getmaskarray(sentinel_masked(self.original)) | np.isnan(heights)
-        heights[self.void] = np.nan
-        _check_heights(heights, self.void)
+        heights = plain_heights(self.original)
+        self.void: Array = np.isnan(heights)
         self.volume = float(np.sum(heights, where=~self.void))
 
-        self.sea = np.zeros(self.shape, bool)
-        if world.sea_level is not None:
-            self.sea = heights <= finite_number(world.sea_level, "The sea level")
-            if (self.sea | self.void).all():
-                raise InputError(
-                    f"Every cell is at or below the sea level of {world.sea_level:g}: the highest is "
-                    f"{np.nanmax(heights):g}. Lower the sea level."
-                )
+        self.sea = np.zeros(self.shape, bool) if world.sea_level is None else sea_of(heights, world.sea_level)
         if world.scale is None:
             heights = smoothed(heights)
         if world.sea_level is not None:
             # A river falls to the sea's surface, not to its bed.
             heights[self.sea] = world.sea_level
         self.outlet = self.void | self.sea
-        self.scale = _scale(world.scale, heights, ~self.outlet)
+        low, high = np.nanmin(heights), np.nanmax(heights)
+        self.scale = given_scale(_scale(heights, ~self.outlet) if world.scale is None else world.scale, high - low)
         if world.edges == "open":
             self.outlet[[0, -1], :] = self.outlet[:, [0, -1]] = True
 
-        low, high = np.nanmin(heights), np.nanmax(heights)
         self.relief = float(high - low) * self.scale
-        if self.relief > MAX_SCALED:
-            raise InputError(f"At this scale the relief is {self.relief:g}, too much for float32. Lower scale.")
         heights -= (low + high) / 2
         heights *= self.scale
         self.start: Array = _voids_filled(heights.astype("f4"), self.void)
@@ -122,8 +123,11 @@ class Ground:
         return depths
 
 
-def _check_heights(heights: Array, void: Array) -> None:
-    if void.all():
+def plain_heights(terrain: Array) -> Array:
+    """In float64, with NaN wherever there is no data."""
+    heights = np.ma.getdata(terrain).astype("f8")
+    heights[np.ma.getmaskarray(sentinel_masked(terrain))] = np.nan
+    if np.isnan(heights).all():
         raise InputError("The terrain has no valid cell: every one is NaN or no-data. Check the source.")
     wild = np.abs(heights) > MAX_HEIGHT
     if wild.any():
@@ -132,13 +136,30 @@ def _check_heights(heights: Array, void: Array) -> None:
             f"The terrain has infinite or absurd heights in {wild.sum():,} of its cells, the first "
             f"({heights[row, column]:g}) at row {row}, column {column}. If they mean no data, make them NaN."
         )
+    return heights
 
 
-def _scale(given: float | None, heights: Array, land: Array) -> float:
-    if given is not None:
-        if finite_number(given, "scale") <= 0:
-            raise InputError(f"scale is {given:g}. Give a number above 0, or leave it out.")
-        return float(given)
+def sea_of(heights: Array, level: float) -> Array:
+    sea: Array = heights <= finite_number(level, "The sea level")
+    if (sea | np.isnan(heights)).all():
+        raise InputError(
+            f"Every cell is at or below the sea level of {level:g}: the highest is {np.nanmax(heights):g}. "
+            "Lower the sea level."
+        )
+    return sea
+
+
+def given_scale(given: float | None, relief: float) -> float:
+    """1 if none is given."""
+    scale = 1.0 if given is None else finite_number(given, "scale")
+    if scale <= 0:
+        raise InputError(f"scale is {given:g}. Give a number above 0, or leave it out.")
+    if relief * scale > MAX_SCALED:
+        raise InputError(f"At this scale the relief is {relief * scale:g}, too much for float32. Lower scale.")
+    return scale
+
+
+def _scale(heights: Array, land: Array) -> float:
     slope = mean_slope(np.where(land, heights, np.nan))
     return MEAN_SLOPE / slope if slope > 1 / MAX_HEIGHT else 1.0
 

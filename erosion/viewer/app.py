@@ -14,7 +14,7 @@ from erosion.viewer import overlays, panel
 from erosion.viewer.camera import Camera
 from erosion.viewer.controls import Controls
 from erosion.viewer.renderer import Renderer, image_of, live_detail
-from erosion.viewer.session import Feed, Sight
+from erosion.viewer.session import LANDSCAPE, Feed, Sight
 from erosion.viewer.widgets import Widgets
 from erosion.viewer.window import Window, open_window
 
@@ -26,9 +26,19 @@ _SETTLE = 0.6
 """Seconds for which to keep drawing after anything happens, so that tooltips and layouts catch up."""
 
 
-def show(recipe: Recipe, feed: Callable[[Device], Feed], steps: int | None, screenshot: Path | None) -> int:
+def show(
+    recipe: Recipe,
+    feed: Callable[[Device], Feed],
+    steps: int | None,
+    screenshot: Path | None,
+    lens: str | None,
+    at_end: bool = False,
+) -> int:
     with open_window("erosion") as window:
         viewer = Viewer(window, recipe, feed(window.device), recipe.kind.default_steps if steps is None else steps)
+        viewer.controls.lens = lens or viewer.controls.lens
+        if at_end:
+            viewer.controls.seek(viewer.controls.end)
         if screenshot:
             viewer.photograph(screenshot)
         else:
@@ -39,8 +49,12 @@ def show(recipe: Recipe, feed: Callable[[Device], Feed], steps: int | None, scre
 class Viewer:
     def __init__(self, window: Window, recipe: Recipe, feed: Feed, end: int) -> None:
         self.window, self.recipe, self.feed = window, recipe, feed
-        self.controls = Controls(recipe.kind.parameters, dict(recipe.values), recipe.seed, end, playing=end > 0)
-        self.renderer = Renderer(window.device, recipe.shape, live_detail(window.device))
+        kind, seed = recipe.kind, recipe.world.seed if recipe.world.heights is None else None
+        self.controls = Controls(
+            kind.parameters, dict(recipe.values), seed, end, playing=end > 0, lens=kind.look.lens or LANDSCAPE,
+            brushable=kind.brushable, camera=Camera(flat=kind.look.flat),
+        )  # fmt: skip
+        self.renderer = Renderer(window.device, recipe.shape, live_detail(window.device), kind.look.hexes)
         self.widgets = Widgets(window)
         self.panel = panel.Panel(self.controls)
         self.sight: Sight | None = None
@@ -61,7 +75,7 @@ class Viewer:
         """Play to the last step as fast as it will go, and save the window."""
         self.controls.seek(self.controls.end)
         while (
-            not (self.sight and (self.sight.step == self.controls.end or self.feed.status.trouble)) and not self.closed
+            not (self.sight and (self.sight.step >= self.controls.end or self.feed.status.trouble)) and not self.closed
         ):
             self.frame()
         for _ in range(3):  # Dear ImGui takes a frame or two to size its boxes.
@@ -80,7 +94,7 @@ class Viewer:
         controls.values |= feed.status.settings
         feed.status.settings = {}
         if self.sight and not feed.status.trouble:
-            controls.pass_time(seconds, self.sight.step)
+            controls.pass_time(seconds, self.sight)
         self._take(feed.receive())
         if feed.ready():
             feed.send(controls.orders())
@@ -135,7 +149,7 @@ class Viewer:
             "m": controls.toggle_map,
             "l": lambda: controls.next_lens(sight),
             "u": lambda: controls.recover(sight),
-            "b": lambda: setattr(controls, "raining", not controls.raining),
+            "b": controls.toggle_brush,
             "c": lambda: setattr(controls, "camera", Camera(flat=controls.camera.flat)),
             "ESCAPE": lambda: setattr(controls, "cell", None) if controls.cell else self._close(),
             "q": self._close,

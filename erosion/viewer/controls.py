@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from erosion.models.parameters import Parameter
 from erosion.viewer.camera import Camera
-from erosion.viewer.session import Orders, Sight
+from erosion.viewer.session import LANDSCAPE, Orders, Sight
 from erosion.viewer.timeline import Stroke
 
 _MOST_AHEAD = 12
@@ -24,13 +24,15 @@ class Controls:
     goal: float = 0
     branch: bool = True
     restarts: int = 0
-    lens: str = ""
+    lens: str = LANDSCAPE
     cell: tuple[int, int] | None = None
     raining: bool = False
+    brushable: bool = True
     camera: Camera = field(default_factory=Camera)
     strokes: list[Stroke] = field(default_factory=list)
 
-    def pass_time(self, seconds: float, step: int) -> None:
+    def pass_time(self, seconds: float, sight: Sight) -> None:
+        step, self.goal = sight.step, max(self.goal, sight.earliest)
         if self.playing:
             limit = self.end if int(self.goal) < self.end else float("inf")
             self.goal = min(self.goal + self.speed * seconds, max(self.goal, step + _MOST_AHEAD), limit)
@@ -70,5 +72,8 @@ class Controls:
         self.camera = Camera(flat=not self.camera.flat)
 
     def next_lens(self, sight: Sight) -> None:
-        names = ["", *(lens.name for lens in sight.lenses)]
-        self.lens = names[(names.index(self.lens) + 1) % len(names)]
+        names = [name.lower() for name in sight.lens_names]
+        self.lens = names[(names.index(self.lens.lower()) + 1) % len(names)]
+
+    def toggle_brush(self) -> None:
+        self.raining = self.brushable and not self.raining

@@ -8,9 +8,10 @@ import numpy as np
 from PIL import ImageColor
 from slimgui import imgui
 
-from erosion.models.model import CellReport, Lens
+from erosion.models.display import CellReport, Lens
+from erosion.report.tables import number
 from erosion.viewer.controls import Controls
-from erosion.viewer.panel import FIXED, table
+from erosion.viewer.panel import FIXED, chart, table
 from erosion.viewer.session import Sight
 
 Point = tuple[float, float]
@@ -43,7 +44,9 @@ def draw(sight: Sight, controls: Controls, trouble: str, size: Point, marker: Po
     if not controls.camera.flat and not sight.lens:
         background.add_text((_MARGIN, height - 26), _INK, "Hold the button to rain" if controls.raining else _HELP)
     if sight.lens and sight.lens.colours:
-        with _box("legend", (_MARGIN, height - _MARGIN), (0, 1), _LEGEND[0] + 24):
+        with _box(
+            "legend", (_MARGIN, height - _MARGIN), (0, 1), width - 2 * _MARGIN if sight.lens.labels else _LEGEND[0] + 24
+        ):
             _legend(sight.lens)
     if sight.cell:
         if marker:
@@ -65,25 +68,42 @@ def draw(sight: Sight, controls: Controls, trouble: str, size: Point, marker: Po
 
 
 def _legend(lens: Lens) -> None:
-    imgui.text(f"{lens.name}{', on a log scale' if lens.logarithmic else ''}")
+    imgui.text(lens.title)
     (left, top), (width, height) = imgui.get_cursor_screen_pos(), _LEGEND
     colours = [int.from_bytes(bytes([*ImageColor.getrgb(colour), 255]), "little") for colour in lens.colours]
+    if lens.labels:
+        _swatches(dict(zip(lens.labels, colours, strict=True)))
+        return
     edges = np.linspace(left, left + width, len(colours)).tolist()
     canvas = imgui.get_window_draw_list()
     for (start, end), (first, second) in zip(pairwise(edges), pairwise(colours), strict=True):
         canvas.add_rect_filled_multi_color((start, top), (end, top + height), first, second, second, first)
-    ticks = (np.geomspace if lens.logarithmic else np.linspace)(lens.low, lens.high, 3) * lens.unit
-    for along, tick in zip((0, 0.5, 1), ticks, strict=True):
-        text = f"{tick:.3g}"
+    for along, text in zip((0, 0.5, 1), lens.ticks(), strict=True):
         canvas.add_text((left + along * (width - imgui.calc_text_size(text)[0]), top + height + 3), _WHITE, text)
     imgui.dummy((width, height + 20))
+
+
+def _swatches(colours: dict[str, int]) -> None:
+    (left, top), width = imgui.get_cursor_screen_pos(), imgui.get_content_region_avail()[0]
+    canvas, x, y = imgui.get_window_draw_list(), 0.0, 0.0
+    for label, colour in colours.items():
+        room = imgui.calc_text_size(label)[0] + 32
+        x, y = (0, y + 20) if x + room > width else (x, y)
+        canvas.add_rect_filled((left + x, top + y + 1), (left + x + 14, top + y + 15), colour)
+        canvas.add_text((left + x + 18, top + y), _WHITE, label)
+        x += room
+    imgui.dummy((width, y + 16))
 
 
 def _cell(cell: CellReport) -> None:
     imgui.text(f"Cell ({cell.x}, {cell.y})")
     imgui.same_line()
     imgui.text_disabled("Esc closes this")
-    table("values", list(cell.values), [[f"{value:.5g}" for value in cell.values.values()]])
-    imgui.separator()
-    rows = [[name, *(f"{amount:.3g}" for amount in amounts)] for name, amounts in cell.exchanges.items()]
-    table("exchanges", ["in the next step", *cell.neighbours], rows)
+    table("values", [], [[name, number(value, 5)] for name, value in cell.values.items()])
+    if cell.exchanges:
+        imgui.separator()
+        rows = [[name, *(f"{amount:.3g}" for amount in amounts)] for name, amounts in cell.exchanges.items()]
+        table("exchanges", [cell.when, *cell.neighbours], rows)
+    if cell.chart:
+        imgui.separator()
+        chart(cell.chart)

@@ -6,6 +6,7 @@ and a software renderer shades that texture and not every pixel of the window.
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 import moderngl
 import numpy as np
@@ -18,7 +19,7 @@ from erosion.gpu.passes import Array, Shape
 from erosion.gpu.program import supplied
 from erosion.gpu.source import load
 from erosion.gpu.textures import texture_of
-from erosion.models.model import Lens, Scenery
+from erosion.models.display import Lens, Scenery
 from erosion.terrain.generate import fractal_noise
 from erosion.terrain.resample import fitted
 from erosion.viewer.camera import BASE, Camera
@@ -28,6 +29,7 @@ SKY = (0.80, 0.86, 0.92)
 _EXAGGERATION = 7.5
 _PEAKS = (0.03, 0.22)
 _GRAIN = 512
+_HEX_ROW = 3**0.5 / 2
 
 
 @dataclass(frozen=True)
@@ -52,19 +54,23 @@ def live_detail(device: Device) -> Detail:
 class Renderer:
     """For one shape of grid. Call its methods inside `with device:`."""
 
-    def __init__(self, device: Device, shape: Shape, detail: Detail) -> None:
-        self.device, self.gl, self.shape, self.detail = device, device.gl, shape, detail
-        self.extent = shape[1] / max(shape), shape[0] / max(shape)
+    def __init__(self, device: Device, shape: Shape, detail: Detail, hexes: bool = False) -> None:
+        self.device, self.gl, self.shape, self.detail, self._hexes = device, device.gl, shape, detail, hexes
+        width, depth = shape[1], shape[0] * (_HEX_ROW if hexes else 1)
+        self.extent = width / max(width, depth), depth / max(width, depth)
         self._land = self._texture(fitted(shape, min(max(shape), detail.skin)), "f4")
         self._light = self._texture(fitted(shape, detail.light), "f1")
         self._skin = self._texture(fitted(shape, detail.skin), "f1")
-        self._grain = self._texture((_GRAIN, _GRAIN), "f1", _grain())
         self._programs: dict[str, moderngl.Program] = {}
         self._meshes: dict[tuple[str, bool], moderngl.VertexArray] = {}
         self._targets: tuple[moderngl.Framebuffer, moderngl.Framebuffer] | None = None
-        self._lens: tuple[Lens, Field, moderngl.Texture] | None = None
+        self._lens: tuple[Lens, list[Field], moderngl.Texture] | None = None
         self._peak = _PEAKS[0]
         self._matrix = np.eye(4)
+
+    @cached_property
+    def _grain(self) -> moderngl.Texture:
+        return self._texture((_GRAIN, _GRAIN), "f1", _grain())
 
     def _texture(self, shape: Shape, dtype: str, data: Array | None = None) -> moderngl.Texture:
         texture = self.gl.texture(shape[::-1], 4, data, dtype=dtype)
@@ -88,17 +94,23 @@ class Renderer:
         self._compute(
             "gather", {"land": self._land} | {role: texture_of(fields[name]) for role, name in names.items()}, values
         )
-        values |= self._sampled(land=self._land, grain=self._grain)
-        self._compute("light", {"light": self._light}, values)
-        values |= self._sampled(land=self._land, grain=self._grain, light=self._light)
-        self._compute("paint", {"skin": self._skin}, values)
-        if not self.device.software:
-            self._skin.build_mipmaps()
-            self._skin.anisotropy = 8
+        if not lens or self._shaded(lens):
+            values |= self._sampled(land=self._land, grain=self._grain)
+            if not lens:
+                self._compute("light", {"light": self._light}, values)
+            values |= self._sampled(land=self._land, grain=self._grain, light=self._light)
+            self._compute("paint", {"skin": self._skin}, values)
+            if not self.device.software:
+                self._skin.build_mipmaps()
+                self._skin.anisotropy = 8
         self._lens = None
         if lens:
             stops = np.array([[ImageColor.getcolor(colour, "RGBA") for colour in lens.colours or ["black"]]], "u1")
-            self._lens = lens, fields[lens.field], self._texture((1, stops.shape[1]), "f1", stops)
+            self._lens = lens, [fields[name] for name in lens.fields], self._texture((1, stops.shape[1]), "f1", stops)
+
+    def _shaded(self, lens: Lens) -> bool:
+        """Pictures and classes keep their exact colours, and smooth shading would blur the hexes."""
+        return bool(lens.colours) and not lens.labels and not self._hexes
 
     def _compute(self, name: str, images: Mapping[str, moderngl.Texture], values: Mapping[str, object]) -> None:
         width, height = next(iter(images.values())).size
@@ -121,8 +133,9 @@ class Renderer:
         values: dict[str, object] = {"camera": self._matrix.T.ravel(), "eye": eye, "extent": self.extent, "base": BASE}
         textures = {"land": self._land, "skin": self._skin}
         if self._lens:
-            lens, field, textures["ramp"] = self._lens
-            textures["field"] = texture_of(field)
+            lens, fields, textures["ramp"] = self._lens
+            textures |= {"field": texture_of(fields[0]), "arrows": texture_of(fields[-1])}
+            values |= {"shaded": self._shaded(lens), "hexes": self._hexes, "pointing": bool(lens.arrows)}
             ends = np.log2([lens.low, lens.high]) if lens.logarithmic else (lens.low, lens.high)
             values |= {"range": ends, "logarithmic": lens.logarithmic, "coloured": not lens.colours}
         values |= self._sampled(**textures)
@@ -183,11 +196,23 @@ class Renderer:
         depth = np.frombuffer(target.read(pixel, components=1, attachment=-1, dtype="f4"), "f4")[0]
         point = np.linalg.solve(self._matrix, [2 * right - 1, 1 - 2 * down, 2 * float(depth) - 1, 1])
         x, y = point[:2] / point[3] / self.extent + 0.5
-        return (x * self.shape[1], y * self.shape[0]) if depth < 1 and 0 <= x < 1 and 0 <= y < 1 else None
+        if not (depth < 1 and 0 <= x < 1 and 0 <= y < 1):
+            return None
+        x, y = x * self.shape[1], y * self.shape[0]
+        if not self._hexes:
+            return x, y
+        rows = [min(max(round(y) + step, 0), self.shape[0] - 1) for step in (-1, 0)]
+        centres = [(round(x - 0.5 - self._shift(row)) + 0.5, row + 0.5) for row in rows]
+        x, y = min(centres, key=lambda at: np.hypot(at[0] + self._shift(int(at[1])) - x, (at[1] - y) * _HEX_ROW))
+        return x % self.shape[1], y
+
+    def _shift(self, row: int) -> float:
+        """How far east of a square cell's centre a hex's is."""
+        return (0.25 if row % 2 else -0.25) * self._hexes
 
     def point_of(self, x: float, y: float) -> tuple[float, float] | None:
         """The reverse of `cell_at`."""
-        spot = np.array([x / self.shape[1], y / self.shape[0]])
+        spot = np.array([(x + self._shift(int(y))) / self.shape[1], y / self.shape[0]])
         texel = int(spot[0] * self._land.width), int(spot[1] * self._land.height), 1, 1
         surface = np.frombuffer(self.gl.framebuffer(self._land).read(texel, components=4, dtype="f4"), "f4")[2]
         clip = self._matrix @ [*((spot - 0.5) * self.extent), surface, 1]

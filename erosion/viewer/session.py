@@ -7,12 +7,17 @@ from typing import Protocol
 
 import numpy as np
 
+from erosion.errors import unknown
 from erosion.gpu.device import Device
 from erosion.gpu.engine import Engine, Field
 from erosion.gpu.textures import GLEngine
-from erosion.models.model import CellReport, Ledger, Lens, Scenery
+from erosion.models.display import CellReport, Chart, Lens, Scenery
+from erosion.models.model import Ledger, Snapshot
 from erosion.models.recipe import Recipe
 from erosion.viewer.timeline import Stroke, Timeline
+
+LANDSCAPE = "landscape"
+"""What having no lens is called."""
 
 _WORK_SECONDS = 0.03
 _LEDGER_SECONDS = 0.25
@@ -27,23 +32,42 @@ class Orders:
     """Whether the goal comes from playing, which uses the sliders, or from scrubbing, which replays."""
     restarts: int = 0
     strokes: tuple[Stroke, ...] = ()
-    lens: str = ""
+    lens: str = LANDSCAPE
     cell: tuple[int, int] | None = None
+
+
+@dataclass(frozen=True)
+class Past:
+    """Where a recorded run got to."""
+
+    snapshot: Snapshot
+    repeatable: bool
+    """Whether the recipe leads there, so that earlier steps can be shown too."""
 
 
 @dataclass(frozen=True)
 class Sight:
     step: int
+    earliest: int
     furthest: int
     scenery: Scenery
     lenses: tuple[Lens, ...]
     lens: Lens | None
     fields: Mapping[str, Field]
     plots: Mapping[str, list[float]]
+    chart: Chart | None
     ledger: Ledger
     cell: CellReport | None
     unsafe_from: int | None
     """The step at which a parameter was first set beyond its safe range, if that is in the past."""
+
+    @property
+    def lens_names(self) -> list[str]:
+        return [LANDSCAPE, *(lens.name for lens in self.lenses)]
+
+    @property
+    def lens_number(self) -> int:
+        return self.lens_names.index(self.lens.name) if self.lens else 0
 
 
 @dataclass
@@ -69,9 +93,13 @@ class Feed(Protocol):
 
 
 class Session:
-    def __init__(self, engine: Engine, recipe: Recipe) -> None:
+    def __init__(self, engine: Engine, recipe: Recipe, past: Past | None = None) -> None:
         self.engine, self.recipe = engine, recipe
-        self.timeline = Timeline(recipe.model(engine))
+        self.timeline = Timeline(model := recipe.model(engine))
+        if past:
+            model.restore(past.snapshot)
+            self.timeline = self.timeline if past.repeatable else Timeline(model)
+            self.timeline.adopt()
         self._restarts = 0
         self._shown: tuple[object, ...] = ()
         self._ledger: Ledger = {}
@@ -79,7 +107,7 @@ class Session:
 
     def tick(self, orders: Orders) -> Sight | None:
         """None if nothing has changed."""
-        if orders.seed is not None and orders.seed != self.recipe.seed:
+        if orders.seed is not None and orders.seed != self.recipe.world.seed:
             self.recipe = self.recipe.reseeded(orders.seed)
             self.timeline = Timeline(self.recipe.model(self.engine))
         if orders.restarts != self._restarts:
@@ -105,8 +133,11 @@ class Session:
     def _sight(self, orders: Orders) -> Sight:
         timeline, model = self.timeline, self.timeline.model
         scenery, lenses = model.scenery(), model.lenses()
-        lens = next((lens for lens in lenses if lens.name == orders.lens), None)
-        rows = [row for step, row in timeline.readings.items() if step <= timeline.now]
+        named = {LANDSCAPE: None} | {lens.name.lower(): lens for lens in lenses}
+        if orders.lens.lower() not in named:
+            raise unknown("lens", orders.lens, named)
+        lens = named[orders.lens.lower()]
+        rows = [row for step, row in sorted(timeline.readings.items()) if step <= timeline.now]
         unsafe = [
             start
             for start, values in timeline.settings.items()
@@ -116,12 +147,14 @@ class Session:
             cell = model.inspect(*orders.cell) if orders.cell else None
         return Sight(
             step=timeline.now,
+            earliest=timeline.earliest,
             furthest=timeline.furthest,
             scenery=scenery,
             lenses=lenses,
             lens=lens,
-            fields={name: model.field(name) for name in (*scenery.fields, *([lens.field] if lens else []))},
+            fields={name: model.field(name) for name in (*scenery.fields, *(lens.fields if lens else ()))},
             plots={name: [row[name] for row in rows] for name in rows[0]},
+            chart=model.chart(),
             ledger=self._ledger,
             cell=cell,
             unsafe_from=min(unsafe, default=None),
@@ -131,9 +164,9 @@ class Session:
 class Local:
     """Our own passes run in the window's context, which draws straight from their textures."""
 
-    def __init__(self, device: Device, recipe: Recipe) -> None:
+    def __init__(self, device: Device, recipe: Recipe, past: Past | None = None) -> None:
         self.status = Status()
-        self._session = Session(GLEngine(device), recipe)
+        self._session = Session(GLEngine(device), recipe, past)
         self._sight: Sight | None = None
 
     def ready(self) -> bool:

@@ -9,7 +9,6 @@ Stroke = tuple[float, float, float]
 """The brush's x, y and radius, in cells."""
 
 _KEPT_BYTES = 256 * 2**20
-_BYTES_A_CELL = 28  # Of a state kept by the schedule. The tuned kernel's are smaller.
 _MOST_STATES, _MOST_READINGS = 64, 400
 
 
@@ -17,19 +16,28 @@ class Timeline:
     def __init__(self, model: Model) -> None:
         self.model = model
         self._first = model.state
-        self._capacity = min(_MOST_STATES, _KEPT_BYTES // (_BYTES_A_CELL * model.ground.start.size))
+        self._capacity = min(_MOST_STATES, _KEPT_BYTES // sum(field.nbytes for field in model.state.fields.values()))
         self.clear()
 
     def clear(self) -> None:
         """Back to the start, with no past."""
         self.model.state = self._first
-        self.furthest = 0
-        self.readings = {0: self.model.readings()}
+        self.furthest = self.now
+        self.readings = {self.now: self.model.readings()}
         self.settings: dict[int, Mapping[str, float]] = {0: dict(self.model.values)}
         """The parameters, by the step from which they hold."""
-        self._states: dict[int, State] = {0: self._first}
+        self._states: dict[int, State] = {self.now: self._first}
         self._strokes: dict[int, list[Stroke]] = {}
         self._keep_every, self._read_every = 4, 4
+
+    def adopt(self) -> None:
+        """Take the model, as it now stands, for where its past led."""
+        self.furthest, self._states[self.now] = self.now, self.model.state
+        self.readings[self.now] = self.model.readings()
+
+    @property
+    def earliest(self) -> int:
+        return self._first.steps
 
     @property
     def now(self) -> int:
@@ -50,6 +58,7 @@ class Timeline:
 
         To `branch` is to go on from here with `values`, forgetting a future that had others.
         """
+        goal = max(goal, self.earliest)
         later = [self.values_at(self.now), *(v for start, v in self.settings.items() if start > self.now)]
         if branch and any(earlier != values for earlier in later):
             self._forget_future()
@@ -82,12 +91,20 @@ class Timeline:
             self._states[self.now] = self.model.state
         while len(self._states) > self._capacity + 1:
             self._keep_every *= 2
-            self._states = {step: state for step, state in self._states.items() if step % self._keep_every == 0}
+            self._states = {
+                step: state
+                for step, state in self._states.items()
+                if step % self._keep_every == 0 or step == self.earliest
+            }
         if self.now % self._read_every == 0 and self.now not in self.readings:
             self.readings[self.now] = self.model.readings()
         if len(self.readings) > _MOST_READINGS:
             self._read_every *= 2
-            self.readings = {step: row for step, row in self.readings.items() if step % self._read_every == 0}
+            self.readings = {
+                step: row
+                for step, row in self.readings.items()
+                if step % self._read_every == 0 or step == self.earliest
+            }
 
     def _forget_future(self) -> None:
         now = self.furthest = self.now

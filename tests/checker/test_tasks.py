@@ -23,7 +23,9 @@ def test_the_solution_passes_the_stub_fails_and_each_mistake_is_named(checker, t
 
 @every_task
 def test_differently_written_right_answers_pass(checker, task):
-    paths = sorted(path for path in (ROOT / "tests/answers" / task.id).iterdir() if path.is_file())
+    paths = sorted(
+        path for path in (ROOT / "tests/answers" / task.id).iterdir() if path.is_dir() == (len(task.files) > 1)
+    )
     assert len(paths) >= 3
     for seed, path in enumerate(paths):
         assert failures(Checker(checker.worker, Options(seed)).check(read_answer(task, path))) == [], path
@@ -37,7 +39,7 @@ def test_a_sample_of_mutants_has_no_survivor(checker, task):
     assert "rejected" in fates.values()
 
 
-@pytest.mark.parametrize("task", [task for task in TASKS if task.passes], ids=lambda task: task.id)
+@pytest.mark.parametrize("task", [task for task in TASKS if len(task.passes) == 1], ids=lambda task: task.id)
 def test_two_mistakes_at_once_are_never_misnamed(checker, task):
     known = {mistake.id for mistake in task.mistakes if mistake.message}
     outcomes = []
@@ -102,7 +104,7 @@ def test_subtle_errors_fail(checker, task, old, new):
     ids=lambda task: task.id,
 )
 def test_every_uniform_typed_as_a_constant_is_named(checker, task):
-    for name in task.passes[0].uniforms:
+    for name in {name for step in task.passes for name in step.uniforms} & task.defaults.keys():
         typed = {f"uniform float {name};": f"const float {name} = {task.defaults[name]};"}
         [found] = checker.check(with_edits(task, [typed], expressions=False)).mistakes
         assert (found.id, f"{name} is always" in found.message) == ("typed-constant", True)

@@ -71,12 +71,12 @@ def test_nothing_is_overwritten_unasked_and_the_input_never(tmp_path):
     assert (tmp_path / "a/final.npz").read_bytes() != first[tmp_path / "a/final.npz"]
 
 
-def test_a_terminal_gets_a_progress_bar_and_ctrl_c_leaves_nothing(tmp_path):
+def test_a_terminal_gets_a_progress_bar_and_ctrl_c_says_how_to_go_on(tmp_path):
     with Terminal("run", "--steps", "1000000", cwd=tmp_path) as terminal:
-        terminal.sees("eroding")
+        terminal.sees("%")
         terminal.press("\x03")
         assert terminal.finish() == 130
-    assert not list(tmp_path.glob("erosion-runs/*"))
+        assert "To go on: erosion run --resume --out erosion-runs/001" in terminal.text()
 
 
 def test_a_long_run_has_a_capped_animation(tmp_path):

@@ -10,6 +10,7 @@ import numpy as np
 from PIL import Image, ImageGrab
 from support import COMMAND, Viewer, answer_path, children, environment, erosion, eventually, solution_text, water_share
 
+from erosion.models.catalogue import MODELS
 from erosion.viewer.renderer import SKY
 
 PLAY, TIMELINE_START, TIMELINE_END, MOVE_END = (1003, 21), (974, 47), (1194, 47), (1192, 203)
@@ -188,3 +189,23 @@ def test_the_window_works_on_wayland(display, tmp_path):
         eventually(river)
         subprocess.run(["xdotool", "mousemove", "700", "450", "sleep", "0.3", "key", "q"], env=outer, check=True)
         assert viewer.wait(20) == 0
+
+
+@pytest.mark.parametrize("model", [name for name in MODELS if name != "rivers"])
+def test_each_model_plays_and_a_recorded_run_opens_where_it_ended(display, tmp_path, model):
+    options = (model, "--size", "48x24", "--steps", "9")
+    erosion("run", *options, "--out", "a", cwd=tmp_path)
+    with Viewer(display, *options) as viewer:
+        viewer.says("step 9, paused")
+        time.sleep(0.7)
+        played = viewer.pixels()
+        assert len(np.unique(played.reshape(-1, 3), axis=0)) > 20
+    with Viewer(display, "a", cwd=tmp_path) as viewer:
+        viewer.says("step 9, paused")
+        viewer.shows(lambda pixels: np.array_equal(pixels, played))
+        viewer.x("mousemove", 480, 400, "sleep", 0.2, "click", 1)
+        viewer.shows(lambda pixels: pixels.mean() < 70, box=(20, 14, 400, 40))
+        for _ in range(3):
+            viewer.key("l")
+        viewer.key("Left")
+        viewer.says("step 8, paused")

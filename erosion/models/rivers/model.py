@@ -1,24 +1,29 @@
 """Rivers behind the Model interface."""
 
 from collections.abc import Collection, Iterator, Mapping
+from dataclasses import replace
 from functools import cached_property
+from itertools import accumulate
 from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from erosion.errors import unknown
+from erosion.errors import InputError, unknown
 from erosion.gpu.engine import Engine, Field
-from erosion.gpu.passes import Array, Pass
+from erosion.gpu.passes import Array, Pass, Shape
 from erosion.gpu.textures import GLEngine
+from erosion.models.display import CellReport, Lens, Scenery
 from erosion.models.grids import FOUR
-from erosion.models.model import CellReport, Ledger, Lens, Model, Scenery, State, account
+from erosion.models.model import Ledger, Model, Snapshot, Stage, State, account
 from erosion.models.reduce import Summary
 from erosion.models.rivers import laws, supplied
+from erosion.models.rivers import strength as strengths
 from erosion.models.rivers.marching import Marching
 from erosion.models.rivers.parameters import DEFAULTS, PARAMETERS
 from erosion.models.rivers.schedule import PLAIN, Schedule, Stepper, passes_for
-from erosion.terrain.ground import World
+from erosion.terrain.generate import valley
+from erosion.terrain.ground import Ground, World
 from erosion.terrain.resample import spread_over
 
 _HILLSHADE_RELIEF = 10.0
@@ -30,6 +35,8 @@ class RiversModel(Model):
     default_steps = 200
     taught = (laws.hillshade, *PLAIN, laws.paint, laws.still_water)
     field_names = ("height", "water", "sediment")
+    world_options = ("edges", "scale", "sea_level")
+    brushable = True
 
     def __init__(
         self,
@@ -40,7 +47,9 @@ class RiversModel(Model):
         sediment: ArrayLike | None = None,
     ) -> None:
         super().__init__(engine, world, values)
-        ground = self.ground
+        heights = valley(self.shape, world.seed) if world.heights is None else world.heights
+        ground = self.ground = Ground(replace(world, heights=heights))
+        self.scale = ground.scale
         # With quick rates the law can leave sediment a little below zero, and a result must be able to start a run.
         depths = ground.scaled_depths(water, "water"), ground.scaled_depths(sediment, "sediment", signed=True)
         # Learners' passes need plain fields, and numpy has no other kind.
@@ -49,12 +58,15 @@ class RiversModel(Model):
             if isinstance(engine, GLEngine) and not engine.swapped
             else Schedule(engine, ground.outlet)
         )
-        self._begin(ground.start, *depths)
-        self._start_height = _total(ground.start)
-        self._start_water, self._start_sediment = map(_total, depths)
         # Half the rain that falls while a drop crosses the map, or during a default run if that is shorter.
         crossing = min(self.default_steps, 0.8 * max(ground.shape))
-        self._puddle = (values["rain"] or DEFAULTS["rain"]) * crossing / 2
+        self._begin(ground.start, *depths, puddle=(values["rain"] or DEFAULTS["rain"]) * crossing / 2)
+        self._start_height = _total(ground.start)
+        self._start_water, self._start_sediment = map(_total, depths)
+
+    @property
+    def _puddle(self) -> float:
+        return self.state.tallies["puddle"]
 
     def _begin(self, height: Array, water: Array, sediment: Array, steps: int = 0, **tallies: float) -> None:
         """What starts on an outlet has gone at once."""
@@ -63,6 +75,41 @@ class RiversModel(Model):
             tallies[f"{name}_gone"] = tallies.get(f"{name}_gone", 0) + _total(depths[outlet])
             fields[name] = self._stepper.stored(np.where(outlet, 0, depths))
         self.state = State(fields, steps, tallies)
+
+    def snapshot(self) -> Snapshot:
+        """What has gone is tallied in a layout of the stepper's own, so only its totals are kept."""
+        gone = dict(zip(("water_gone", "sediment_gone"), self._gone(), strict=True))
+        arrays = {name: self._read(name) for name in self.field_names}
+        return Snapshot(arrays, self.state.steps, {**self.state.tallies, **gone})
+
+    def restore(self, snapshot: Snapshot) -> None:
+        fields = {name: self._stepper.stored(values) for name, values in snapshot.arrays.items()}
+        self.state = State(fields | {"gone": self._stepper.no_tally()}, snapshot.steps, snapshot.tallies)
+
+    @classmethod
+    def usual_shape(cls, seed: int) -> Shape:
+        return 256, 256
+
+    @classmethod
+    def plan(cls, shape: Shape, steps: int | None, strength: float | None = None) -> list[Stage]:
+        if strength is None:
+            return super().plan(shape, steps)
+        if steps is not None:
+            raise InputError("Give steps or strength, not both.")
+        return strengths.plan(shape, strength, cls.default_steps)
+
+    def stages(self, plan: list[Stage], first: int = 0) -> Iterator[tuple[Self, int]]:
+        previous = None
+        for (shape, _), end in list(zip(plan, accumulate(steps for _, steps in plan), strict=True))[first:]:
+            model = self
+            if shape != self.shape:
+                model = type(self)(self.engine, strengths.coarsened(self.world, self.ground, shape), self.values)
+            if previous:
+                model._inherit(previous)
+            previous = model
+            if len(plan) > 1:  # Textures of one stage are no use to the next.
+                self.engine.trim()
+            yield model, end
 
     @classmethod
     def schedule(cls, values: Mapping[str, float], written: Collection[str]) -> tuple[Pass, ...]:
@@ -78,7 +125,8 @@ class RiversModel(Model):
         for steps, fields in self._stepper.launches(self.state.fields, count, self.values):
             self.state = self.state.after(steps, fields, rain=steps * rain)
 
-    def inherit(self, coarser: Self) -> None:
+    def _inherit(self, coarser: Self) -> None:
+        """Take up from a run of the same landscape on a coarser grid, ledger and all."""
         ground = self.ground
         deeper = ground.scale / coarser.ground.scale
         larger = deeper * ground.start.size / coarser.ground.start.size
@@ -96,8 +144,8 @@ class RiversModel(Model):
             rain=coarser.state.tallies.get("rain", 0) * larger,
             water_gone=water_gone * larger,
             sediment_gone=sediment_gone * larger,
+            puddle=coarser._puddle * deeper,
         )
-        self._puddle = coarser._puddle * deeper
 
     def brush(self, x: float, y: float, radius: float) -> None:
         rows, columns = (_reach(centre, radius, size) for centre, size in zip((y, x), self.ground.shape, strict=True))
@@ -190,7 +238,7 @@ class RiversModel(Model):
             Lens("sediment", "sediment", ("#f4efe2", "#f0c36a", "#c2622d", "#4a1c12"), 1e-4, 0.1, unit, True),
             Lens("cut and fill", "change", ("#8c1d18", "#e8925c", "#f4efe2", "#6fb0cf", "#1b4a8c"), -0.1, 0.1, unit),
             Lens("drop", "drop", ("#1b1240", "#7b2d80", "#e2603f", "#fbf0a0"), 1e-5, 0.1, unit**2, True),
-            Lens("painter", "colour", (), 0, 1),
+            Lens("painter", "colour"),
         )  # fmt: skip
 
     def inspect(self, x: int, y: int) -> CellReport:

@@ -9,6 +9,7 @@ from erosion.gpu.engine import Engine, Field
 from erosion.gpu.passes import RGBA32F, Array, Pass
 from erosion.models.reduce import Summary, summarise
 from erosion.models.rivers import laws, supplied
+from erosion.models.scheduling import Desk
 
 PLAIN = (laws.drop_total, laws.move_water, laws.capacity)
 CALM = (laws.drop_total, laws.still_water)
@@ -54,17 +55,15 @@ class Schedule:
 
     def launches(self, fields: Fields, count: int, values: Mapping[str, float]) -> Iterator[tuple[int, Fields]]:
         for _ in range(count):
-            fields = self._after(fields, passes_for(values, self.engine.swapped), values, {})
+            desk = Desk(self.engine, fields, values)
+            for step in passes_for(values, self.engine.swapped):
+                # Every pass reads the state from before the step.
+                desk.run(step, **{name: fields[name] for name in step.inputs if name in fields})
             if self._outlet:
-                fields = self._after(fields, (supplied.drain,), {}, {"outlet": self._outlet})
+                desk.run(supplied.drain, outlet=self._outlet)
+            fields = desk.kept(fields)
+            del desk
             yield 1, fields
-
-    def _after(self, state: Fields, passes: tuple[Pass, ...], values: Mapping[str, float], extra: Fields) -> Fields:
-        """Each next_x becomes x. Whatever else the passes made, such as the drop totals, is let go."""
-        fields = {**state, **extra}
-        for step in passes:
-            fields |= self.engine.run(step, fields, values)
-        return {name: fields.get(f"next_{name}", field) for name, field in state.items()}
 
     def plain(self, field: Field) -> Field:
         return field

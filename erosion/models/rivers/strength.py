@@ -5,15 +5,14 @@ Here the landscape is first eroded at a standard size. Each doubling then inheri
 just long enough to cut finer channels into it.
 """
 
-from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
 
 from erosion.errors import InputError
 from erosion.gpu.passes import Shape
-from erosion.models.model import Model
-from erosion.terrain.ground import World, finite_number
+from erosion.models.model import Stage
+from erosion.terrain.ground import Ground, World, finite_number
 from erosion.terrain.resample import fitted, resized
 
 STANDARD_SIDE = 256
@@ -21,37 +20,20 @@ MAX_STRENGTH = 100
 _REFINING_STEPS = 20
 
 
-def plan(kind: type[Model], shape: Shape, strength: float) -> list[tuple[Shape, int]]:
+def plan(shape: Shape, strength: float, usual_steps: int) -> list[Stage]:
     """The grids to run on, coarsest first, and the steps on each."""
     if not 0 <= finite_number(strength, "strength") <= MAX_STRENGTH:
         raise InputError(f"strength is {strength:g}. Choose a value from 0 to {MAX_STRENGTH}; 1 is usual.")
     side = max(shape)
     if side < 1.25 * STANDARD_SIDE or not strength:
-        return [(shape, round(strength * kind.default_steps * side / STANDARD_SIDE))]
+        return [(shape, round(strength * usual_steps * side / STANDARD_SIDE))]
     doublings = max(1, round(np.log2(side / STANDARD_SIDE)))
     sides = np.geomspace(STANDARD_SIDE, side, doublings + 1).round().astype(int).tolist()
     refining = round(_REFINING_STEPS * min(strength, 2))
-    return [
-        (fitted(shape, s), refining if level else round(strength * kind.default_steps)) for level, s in enumerate(sides)
-    ]
+    return [(fitted(shape, s), refining if level else round(strength * usual_steps)) for level, s in enumerate(sides)]
 
 
-def stages(finest: Model, world: World, grids: list[tuple[Shape, int]]) -> Iterator[tuple[Model, int]]:
-    """A model for each grid, and its steps. Run each before asking for the next, which starts from it."""
-    previous = None
-    for shape, steps in grids:
-        coarse = shape != finest.ground.shape
-        model = type(finest)(finest.engine, _coarsened(world, finest, shape), finest.values) if coarse else finest
-        if previous:
-            model.inherit(previous)
-        previous = model
-        if len(grids) > 1:  # Textures of one stage are no use to the next.
-            finest.engine.trim()
-        yield model, steps
-
-
-def _coarsened(world: World, finest: Model, shape: Shape) -> World:
-    ground = finest.ground
+def coarsened(world: World, ground: Ground, shape: Shape) -> World:
     present = ~ground.void
     share = resized(present, shape)
     # Sea cells are outlets at the level of the sea, so they need no level of their own here.

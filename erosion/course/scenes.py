@@ -1,0 +1,14 @@
+"""What the chapters' scenes share."""
+
+from erosion.gpu.passes import Shape
+
+SHAPES: dict[str, Shape] = {
+    "rough": (5, 7),
+    "one cell": (1, 1),
+    "middling": (18, 23),
+    "square": (35, 35),
+    "long": (3, 531),
+    "tall": (531, 3),
+    "large": (67, 71),
+}
+"""Odd, thin and larger than a workgroup. Powers of two hide mistakes, and llvmpipe compiles a shader again for them."""

@@ -1,0 +1,26 @@
+"""Random numbers with no state. shaders/include/scramble.glsl gives the same bits."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from erosion.gpu.passes import Array
+
+
+def scramble(bits: Array) -> Array:
+    """Chris Wellons's lowbias32. No two inputs give one output."""
+    bits = (bits ^ bits >> 16) * np.uint32(0x7FEB352D)
+    bits = (bits ^ bits >> 15) * np.uint32(0x846CA68B)
+    return np.asarray(bits ^ bits >> 16)
+
+
+def draw(*keys: ArrayLike) -> Array:
+    """32 random bits for each combination of the keys, each of which is taken modulo 2**32."""
+    bits = np.zeros(1, "u4")
+    for key in keys:
+        bits = scramble(bits + np.asarray(key % 2**32 if isinstance(key, int) else key).astype("u4"))
+    return bits
+
+
+def chance(*keys: ArrayLike) -> Array:
+    """From 0 up to 1."""
+    return draw(*keys) / 2**32

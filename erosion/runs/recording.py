@@ -1,0 +1,72 @@
+"""Stepping a model and writing its record: the log, the digest chain and the checkpoint."""
+
+import math
+from collections.abc import Callable
+from pathlib import Path
+
+from erosion.errors import InputError
+from erosion.models.model import Ledger, Model
+from erosion.runs import archive, events
+from erosion.runs.checkpoint import Checkpoint, digest
+from erosion.runs.plan import INPUTS
+from erosion.runs.stepping import Stepping
+
+
+class Recording:
+    """It takes up from the folder's checkpoint, if there is one. Call `note` first, and after each `advance`."""
+
+    def __init__(self, stepping: Stepping, folder: Path) -> None:
+        self.stepping, self.plan, self.folder = stepping, stepping.plan, folder
+        begun = (folder / events.NAME).exists() and any(events.read(folder))
+        self._resumed = Checkpoint.load(folder) if begun else None
+        self.digest = ""
+        chain = {e["t"]: e.get("sha256") for e in events.read(folder) if e["ev"] == "digest"} if begun else {}
+        self._unscheduled = {step for step in chain if step % self.plan.checkpoint}
+        """Steps that are in the chain because the run once ended there."""
+        same_driver = chain and next(events.read(folder)).get("renderer") == self.plan.renderer
+        if same_driver and chain.get(0) != digest("", stepping.model.snapshot()):
+            raise InputError(f"The run in {folder} began from a world that this release does not make. Run it again.")
+        if self._resumed:
+            stepping.restore(self._resumed.snapshot)
+        elif not begun and any(self.plan.inputs()):
+            archive.save(folder / INPUTS, self.plan.inputs())
+        self.log = events.Log(folder)
+        self.log.append(self.plan.start_line(stepping.now, stepping.finest.scale))
+
+    def advance(self, most: int) -> None:
+        """As far as the next step that has anything to record, and `most` steps at most."""
+        now, plan = self.stepping.now, self.plan
+        due = [now + most, plan.last, *(now + period - now % period for period in (plan.every, plan.checkpoint))]
+        self.stepping.towards(min(s for s in (*due, *plan.recipe.kind.milestones, *self._unscheduled) if s > now))
+
+    def note(self, draw: Callable[[Model], None] | None = None) -> None:
+        """Write whatever is due at this step. `draw` comes before the checkpoint, so that a kill loses no frame."""
+        model, now, plan = self.stepping.model, self.stepping.now, self.plan
+        for event in model.happenings():
+            self.log.append(event)
+        last = now == plan.last
+        if last or now % plan.every == 0:
+            self.log.append({"t": now, "ev": "ledger", "ledger": self._finite_ledger()})
+        if now in model.milestones:
+            self.log.append({"t": now, "ev": "row", "row": model.row()})
+        if draw:
+            draw(model)
+        if last or now % plan.checkpoint == 0 or now in self._unscheduled or self._resumed:
+            self._seal()
+
+    def _finite_ledger(self) -> Ledger:
+        ledger = self.stepping.model.ledger()
+        if all(math.isfinite(row["residual"]) for row in ledger.values()):
+            return ledger
+        mine = "`erosion check --all` or `erosion view --mine` will show why."
+        advice = mine if self.plan.swapped else "Use gentler parameters."
+        raise InputError(f"The run blew up: by step {self.stepping.now} it holds NaN or infinity. {advice}")
+
+    def _seal(self) -> None:
+        checkpoint, self._resumed = self._resumed, None
+        if not checkpoint:
+            checkpoint = Checkpoint.of(self.stepping.model.snapshot(), self.digest)
+            self.log.sync()  # Even after a power cut, no checkpoint is ahead of the log.
+            checkpoint.save(self.folder)
+        self.digest = checkpoint.digest
+        self.log.append({"t": self.stepping.now, "ev": "digest", "sha256": checkpoint.digest})
