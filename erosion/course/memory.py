@@ -31,7 +31,7 @@ def _crowd(random: np.random.Generator, name: str, shape: Shape, full: float, we
 
 def crowds(seed: int) -> list[Scene]:
     random = np.random.default_rng(seed)
-    who = np.array([[0, 7, 0, 0, 9], [5, 0, 3, 4, 0], [0, -1, 0, 8, 0]])
+    who = np.array([[0, 7, 0, 0, 1], [5, 0, 3, 4, 0], [0, -2, 0, 8, 0]])
     land = np.array([[SOIL, SOIL, ROCK, SOIL, SOIL], [SOIL, SOIL, SOIL, SOIL, SOIL], [SOIL, SOIL, SOIL, SOIL, WATER]])
     wish = np.array([[STAY, 2, STAY, STAY, 0], [0, STAY, 1, 1, STAY], [STAY, STAY, STAY, 0, STAY]])
     keys = {"seed": 1, "stream": 3, "tick": 2, "roll": 5}
@@ -73,7 +73,7 @@ def _counted(scene: Scene, flags: Array) -> Scene:
 def shores(seed: int) -> list[Scene]:
     made = [_counted(scene, scene.after(laws.shore).fields["counts"]) for scene in crowds(seed)]
     # The first and the last cell are the ones that a search is likeliest to miss.
-    pond = Scene.of("moat", {"land": np.array([[SOIL, WATER, SOIL]] * 3), "who": np.zeros((3, 3), "i4")})
+    pond = Scene.of("moat", {"land": np.array([[SOIL, WATER, SOIL]] * 3).T, "who": np.zeros((3, 3), "i4")})
     moat = _counted(pond, pond.fields["land"] == SOIL)
     return [*made, *(moat.changed(roll=roll) for roll in (6, 11))]
 
@@ -83,7 +83,8 @@ def lists(seed: int) -> list[Scene]:
     for scene in crowds(seed):
         who = scene.fields["who"]
         moved = laws.departures.law(who, scene.after(laws.wander).fields["who"])
-        slots = numbered((1 + int(moved.sum()) // 19, 19) if who.size > 15 else (1, 3))
+        rows = 19 if scene.name == "square" else 1 + int(moved.sum()) // 19
+        slots = numbered((rows, 19) if who.size > 15 else (1, 3))
         made.append(_counted(scene, moved).changed({"slots": slots}))
     ends = {"who": numbered((2, 3)) + 1, "wish": numbered((2, 3)) % 4, "slots": numbered((3, 2))}
     return [*made, _counted(Scene.of("everyone moves", ends), np.ones((2, 3), "i4"))]

@@ -53,6 +53,15 @@ def scenes(seed: int) -> list[Scene]:
     ]
 
 
+def sunlit(seed: int) -> list[Scene]:
+    """Water comes in whole units of the last bit of `sun`, so that counting down from the allowance loses nothing."""
+    made = []
+    for scene in scenes(seed):
+        unit = np.spacing(np.float32(scene.parameters["sun"]))
+        made.append(scene.changed({name: np.round(scene.fields[name] / unit) * unit for name in ("film", "soil")}))
+    return made
+
+
 def _overdrawn(scene: Scene, got: Mapping[str, Array]) -> str:
     film, given = scene.fields["film"], got["gifts"].sum(2, dtype="f8")
     for y, x in np.argwhere(given > 1.0001 * film)[:1]:
@@ -100,7 +109,7 @@ flow = Task("flow", scenes, (laws.flow,), conserved=(Conservation("water", ("fil
 soak = Task("soak", scenes, (laws.soak,), conserved=(WATER,), defaults=QUOTED, grid=ALONE)
 sun = Task(
     "sun",
-    scenes,
+    sunlit,
     (laws.sun,),
     conserved=(Conservation("water", WATER.fields, leaving=("dried",)),),
     defaults=QUOTED,
