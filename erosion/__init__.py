@@ -11,15 +11,28 @@ from typing import TYPE_CHECKING
 from erosion.errors import ErosionError, InputError, OpenGLError
 
 if TYPE_CHECKING:
-    from erosion.library import HeightMap, Result, Rivers, erode, opengl, read_terrain, valley, write_terrain
+    from erosion.library import (
+        Drainage,
+        HeightMap,
+        Result,
+        Rivers,
+        drain,
+        erode,
+        opengl,
+        read_terrain,
+        valley,
+        write_terrain,
+    )
 
 __all__ = [
+    "Drainage",
     "ErosionError",
     "HeightMap",
     "InputError",
     "OpenGLError",
     "Result",
     "Rivers",
+    "drain",
     "erode",
     "opengl",
     "read_terrain",

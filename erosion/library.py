@@ -10,6 +10,7 @@ from erosion.gpu.device import Device, headless
 from erosion.gpu.passes import Array, shape_of
 from erosion.gpu.textures import GLEngine
 from erosion.models.display import Scenery
+from erosion.models.drainage.survey import Drainage, survey
 from erosion.models.model import Ledger, Model
 from erosion.models.parameters import resolve
 from erosion.models.rivers.model import RiversModel
@@ -19,7 +20,18 @@ from erosion.terrain.heightmap import HeightMap
 from erosion.terrain.read import read_terrain
 from erosion.terrain.write import write_terrain
 
-__all__ = ["HeightMap", "Result", "Rivers", "erode", "opengl", "read_terrain", "valley", "write_terrain"]
+__all__ = [
+    "Drainage",
+    "HeightMap",
+    "Result",
+    "Rivers",
+    "drain",
+    "erode",
+    "opengl",
+    "read_terrain",
+    "valley",
+    "write_terrain",
+]
 
 
 def opengl() -> Device:
@@ -27,9 +39,9 @@ def opengl() -> Device:
     return headless()
 
 
-def _whole(count: object) -> int:
+def _whole(count: object, name: str = "The number of steps") -> int:
     if not isinstance(count, Integral) or int(count) < 0:
-        raise InputError(f"The number of steps is {count!r}. Give a whole number, 0 or more.")
+        raise InputError(f"{name} is {count!r}. Give a whole number, 0 or more.")
     return int(count)
 
 
@@ -138,3 +150,10 @@ def erode(
         model.engine.trim()  # Makes room for the portrait's fields.
         height, water, sediment = map(model.array, RiversModel.field_names)
         return Result(height, water, sediment, model.ledger(), _Portrait.of(model))
+
+
+def drain(dem: ArrayLike | HeightMap, *, sea_level: float | None = None, seed: int = 0) -> Drainage:
+    """Where the water goes. The edges of the map and of its data are outlets. `seed` only breaks ties."""
+    heights, seed = _heights(dem), _whole(seed, "The seed")
+    with headless():
+        return survey(GLEngine(headless()), heights, sea_level, seed)

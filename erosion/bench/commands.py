@@ -40,6 +40,13 @@ def timed(command: Sequence[str], folder: Path, repeats: int = 1, **settings: st
     return statistics.median(times)
 
 
+def weighed(command: Sequence[str], folder: Path) -> tuple[float, float]:
+    """Seconds, and peak MiB."""
+    start = time.perf_counter()
+    kilobytes = int(_run([sys.executable, "-c", _WEIGH, *command], folder))
+    return time.perf_counter() - start, kilobytes / 1024
+
+
 def _run(command: Sequence[str], folder: Path, **settings: str) -> str:
     done = subprocess.run(command, cwd=folder, env=os.environ | settings, capture_output=True, text=True, check=False)
     if done.returncode:
@@ -63,7 +70,6 @@ def measure(folder: Path) -> Iterator[Figure]:
     write_terrain(folder / "tile.tif", valley((3601, 3601)).round())
     for number, length in enumerate(["--steps 200", "--strength 1"] if sys.platform == "linux" else []):
         command = f"run --terrain tile.tif {length} --export out{number}.tif"
-        start = time.perf_counter()
-        kilobytes = int(_run([sys.executable, "-c", _WEIGH, *EROSION, *command.split()], folder))
-        yield Figure("A 3601x3601 tile, eroded and exported", length, time.perf_counter() - start, "s")
-        yield Figure("A 3601x3601 tile, eroded and exported", f"{length}, peak memory", kilobytes / 1024, "MiB")
+        seconds, peak = weighed([*EROSION, *command.split()], folder)
+        yield Figure("A 3601x3601 tile, eroded and exported", length, seconds, "s")
+        yield Figure("A 3601x3601 tile, eroded and exported", f"{length}, peak memory", peak, "MiB")

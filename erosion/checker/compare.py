@@ -12,6 +12,8 @@ from erosion.course.task import Conservation, Property, Scene
 from erosion.gpu.passes import DECLARED, Array, Pass
 from erosion.models.grids import Grid
 
+_LARGEST_TABLE = 16
+
 Outputs = Mapping[str, Array]
 Trial = tuple[Expectation, Outputs]
 
@@ -38,7 +40,6 @@ def conserves(law: Conservation, trials: list[Trial]) -> Check:
         message = imbalance(law, scene, before, after, allowed)
         if message and np.isfinite(after).all():
             error = after - sum(expected.values[output] for output in outputs)
-            error = np.atleast_3d(error).sum(2)
             y, x = np.unravel_index((error * np.sign(error.sum())).argmax(), error.shape)
             message += f" Cell ({x}, {y}) is furthest out, by {error[y, x]:+.3g}."
         if message:
@@ -106,6 +107,11 @@ def smallest_case(step: Pass, grid: Grid, expected: Expectation, got: Outputs) -
         neighbours=tuple(grid.steps),
         inputs=inputs,
         beside=beside,
+        tables={
+            name: values.astype("f8").ravel().tolist()
+            for name, values in ((name, scene.fields[name]) for name in step.inputs)
+            if values.shape[:2] != shape and values.size <= _LARGEST_TABLE
+        },
         parameters={name: scene.parameters[name] for name in step.uniforms},
         working=working,
         expected={name: values[y, x].ravel().tolist() for name, values in expected.values.items()},

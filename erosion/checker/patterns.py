@@ -116,7 +116,8 @@ def _places(outputs: list[_Output], workgroup: tuple[int, int], edge_advice: str
         yield (
             "is wrong only near the borders of each workgroup's tile. The halo is too thin, or a spoiled ring gets in."
         )
-    if all(mask.any() != (mask.shape[0] == mask.shape[1]) for mask in masks if min(mask.shape) > 3):
+    roomy = {(mask.shape[0] == mask.shape[1], bool(mask.any())) for mask in masks if min(mask.shape) > 3}
+    if roomy == {(True, False), (False, True)}:
         yield "is right only on a square grid. Check for a width used as a height, or x and y swapped."
     worst = max(float(np.max(np.abs(o.got - o.expected)) / (np.max(np.abs(o.expected)) or 1)) for o in outputs)
     if worst < 0.01 and any(o.tolerance.any() for o in outputs):

@@ -60,7 +60,9 @@ class PassJudge:
         trials = list(zip(self.expectations, run.outputs, strict=True))
         laws = [law for law in self.task.conserved if law.outputs[0] in self.step.outputs]
         verdict.checks += [compare.conserves(law, trials) for law in laws]
-        verdict.checks += [compare.shows(each, trials) for each in self.task.properties if each.step is self.step]
+        for quality in (each for each in self.task.properties if each.step is self.step):
+            verdict.checks.append(check := compare.shows(quality, trials))
+            verdict.mistakes += [Diagnosis(quality.mistake, check.message)] * bool(quality.mistake and not check.passed)
         verdict.checks.append(compare.matches_reference(trials))
         if self.task.thrift:
             _count_loads(self.task.thrift, self.task.race.steps if self.task.race else 1, run.loads, verdict)
@@ -97,8 +99,8 @@ class PassJudge:
 
 
 def _count_loads(thrift: Thrift, steps: int, loads: float, verdict: Verdict) -> None:
-    each = "a cell" if steps == 1 else "a cell for each step"
-    message = f"It makes {loads / steps:.3g} loads {each}; the limit is {thrift.most_loads:g}."
+    each = f"a {thrift.each}" + " for each step" * (steps > 1)
+    message = f"It makes {float(f'{loads / steps:.3g}'):,g} loads {each}; the limit is {thrift.most_loads:g}."
     within = loads / steps <= thrift.most_loads
     if not within:
         message += f" {thrift.advice}"

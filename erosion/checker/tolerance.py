@@ -61,8 +61,10 @@ def expect(task: Task, step: Pass, scene: Scene, wild: bool = False) -> Expectat
     tolerance = {name: _MARGIN * spread[name] for name in values}
     for name in real:
         # Fields that share a ledger may pass their rounding on to each other, to keep the sum exact.
-        together = next((law.outputs for law in task.conserved if name in law.outputs), ())
-        size = np.abs(values[name]) + sum(np.abs(values[other]) for other in together) / _ROUNDINGS
+        size = np.abs(values[name])
+        for law in (law for law in task.conserved if name in law.outputs):
+            shared = sum(np.abs(values[other]) for other in law.outputs) + scene.parameters.get(law.allowance, 0)
+            size = size + shared / _ROUNDINGS
         tolerance[name] += _ROUNDINGS * EPSILON * size + task.slack + _SMALLEST
     return Expectation(scene, values, tolerance)
 

@@ -39,6 +39,8 @@ class Case:
     """The cell's own value, then each neighbour's, which is NaN where there is no neighbour."""
     beside: dict[str, list[float]]
     """The reference's intermediate values for each neighbour."""
+    tables: dict[str, list[float]]
+    """Small inputs of another shape, whole and in row order."""
     parameters: dict[str, float]
     working: dict[str, list[float]]
     """And those for the cell."""

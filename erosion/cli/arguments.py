@@ -148,6 +148,15 @@ def parse(arguments: list[str]) -> argparse.Namespace:
     replay.add_argument("folder", type=_path, metavar="RUN_DIR")
     _terrain(replay, "the height map of a run from release 0.1, which kept no copy")
     replay.add_argument("--json", action="store_true", help="print one JSON document and nothing else")
+    drain = command("drain", "drain.drain_file", "find an elevation model's lakes, flow directions, areas and basins")
+    drain.add_argument("terrain", type=_path, metavar="F", help="a height map")
+    drain.add_argument("--size", type=_size, metavar="N|WxH", help="of a RAW file")
+    drain.add_argument("--sea-level", type=float, metavar="H", help="cells at or below this height are outlets")
+    drain.add_argument("--seed", type=_whole(0), default=0, metavar="N", help="break ties on level ground another way")
+    drain.add_argument("--format", default="tif", metavar="EXT", help="tif (the default), npy, asc, png, r32 or raw")
+    drain.add_argument("--out", type=_path, metavar="DIR", help="a new numbered folder if left out")
+    drain.add_argument("--overwrite", action="store_true", help="let --out replace earlier results")
+    drain.add_argument("--json", action="store_true", help="print one JSON document and nothing else")
     view = command("view", "view.view", "watch a model in a window")
     _world(view, "MODEL|RUN_DIR")
     view.add_argument("--lens", metavar="NAME", help="the lens to open with")
@@ -160,8 +169,13 @@ def parse(arguments: list[str]) -> argparse.Namespace:
     )
     validate.add_argument("names", nargs="*", metavar="TASK|CHAPTER", help="every task if left out")
     validate.add_argument("--mutants", action="store_true", help="also mutate each solution mechanically")
-    bench = command("bench", "bench.bench", "time the river step, the learning loop and the commands")
-    bench.add_argument("parts", nargs="*", metavar="PART", help="step, loop, commands or viewer; all if left out")
+    bench = command("bench", "bench.bench", "time the models, the learning loop and the commands")
+    bench.add_argument(
+        "parts",
+        nargs="*",
+        metavar="PART",
+        help="step, loop, commands, records, drain, planet, grade or viewer; all if left out",
+    )
     bench.add_argument("--json", action="store_true", help="print one JSON document and nothing else")
 
     if arguments and not arguments[0].startswith("-") and arguments[0] not in commands.choices:

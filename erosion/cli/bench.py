@@ -9,7 +9,7 @@ from dataclasses import asdict
 from itertools import groupby
 from pathlib import Path
 
-from erosion.bench import commands, loop, step, viewer
+from erosion.bench import commands, drain, loop, records, step, viewer
 from erosion.bench.designs import LIBRARY
 from erosion.bench.figure import Figure
 from erosion.errors import unknown
@@ -22,6 +22,8 @@ _PARTS: dict[str, Callable[[Path], Iterator[Figure]]] = {
     "step": lambda _: step.measure(),
     "loop": loop.measure,
     "commands": commands.measure,
+    "records": records.measure,
+    "drain": drain.measure,
     "viewer": lambda _: viewer.measure(),
 }
 

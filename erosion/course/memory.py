@@ -137,7 +137,7 @@ events = Task(
     lists,
     (laws.events,),
     grid=ALONE,
-    thrift=Thrift(40, "Halve the range of cells on each turn, in place of trying them one by one."),
+    thrift=Thrift(40, "Halve the range of cells on each turn, in place of trying them one by one.", "slot"),
     finale=Finale(
         MemoryModel,
         {},

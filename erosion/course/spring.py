@@ -53,15 +53,6 @@ def scenes(seed: int) -> list[Scene]:
     ]
 
 
-def sunlit(seed: int) -> list[Scene]:
-    """Water comes in whole units of the last bit of `sun`, so that counting down from the allowance loses nothing."""
-    made = []
-    for scene in scenes(seed):
-        unit = np.spacing(np.float32(scene.parameters["sun"]))
-        made.append(scene.changed({name: np.round(scene.fields[name] / unit) * unit for name in ("film", "soil")}))
-    return made
-
-
 def _overdrawn(scene: Scene, got: Mapping[str, Array]) -> str:
     film, given = scene.fields["film"], got["gifts"].sum(2, dtype="f8")
     for y, x in np.argwhere(given > 1.0001 * film)[:1]:
@@ -82,6 +73,17 @@ def sums(seed: int) -> list[Scene]:
     shapes = {**SHAPES, "even": (6, 10), "one row": (1, 9), "one column": (9, 1)}
     drawn = {name: random.uniform(-0.2, 1, (*shape, 4)) * [1, 1e-4, 300, 1] for name, shape in shapes.items()}
     return [Scene.of(name, {"amounts": amounts}) for name, amounts in {"counting": counting, **drawn}.items()]
+
+
+def _total_changed(scene: Scene, got: Mapping[str, Array]) -> str:
+    amounts = scene.fields["amounts"]
+    before, after = amounts.sum((0, 1), dtype="f8"), got["next_amounts"].sum((0, 1), dtype="f8")
+    for channel in np.flatnonzero(~(np.abs(after - before) <= 1e-5 * np.abs(amounts).sum((0, 1))))[:1]:
+        return (
+            f"channel {'rgba'[channel]} adds up to {before[channel]:.6g} before the pass, and "
+            f"{after[channel]:.6g} after"
+        )
+    return ""
 
 
 def _strays(played: Played, _: Recipe) -> str:
@@ -109,9 +111,9 @@ flow = Task("flow", scenes, (laws.flow,), conserved=(Conservation("water", ("fil
 soak = Task("soak", scenes, (laws.soak,), conserved=(WATER,), defaults=QUOTED, grid=ALONE)
 sun = Task(
     "sun",
-    sunlit,
+    scenes,
     (laws.sun,),
-    conserved=(Conservation("water", WATER.fields, leaving=("dried",)),),
+    conserved=(Conservation("water", WATER.fields, leaving=("dried",), allowance="sun"),),
     defaults=QUOTED,
     grid=ALONE,
 )
@@ -119,7 +121,7 @@ ledger = Task(
     "ledger",
     sums,
     (laws.halve,),
-    conserved=(Conservation("the total", ("amounts",)),),
+    properties=(Property("keeps each total", laws.halve, _total_changed),),
     grid=ALONE,
     repetition=Repetition(
         "adds up the grid",

@@ -71,6 +71,8 @@ class Conservation:
     source: str = ""
     leaving: tuple[str, ...] = ()
     """Outputs that say how much has left."""
+    allowance: str = ""
+    """A parameter that limits that. An answer may count down from it, and so carry its rounding."""
 
     @property
     def outputs(self) -> list[str]:
@@ -85,6 +87,8 @@ class Property:
     step: Pass
     broken: Callable[[Scene, Mapping[str, Array]], str]
     """What is wrong, as a clause, or "" if nothing is."""
+    mistake: str = ""
+    """The id of the mistake that this shows, if no output can."""
 
 
 @dataclass(frozen=True)
@@ -158,6 +162,7 @@ class Thrift:
     most_loads: float
     """For each cell and step, in the busiest workgroup."""
     advice: str
+    each: str = "cell"
 
 
 @dataclass(frozen=True)

@@ -47,14 +47,16 @@ DECLARED: set[CodeType] = set()
 """The code of every pass's law."""
 
 R32F = Format("r32f", "image2D", 1, "f4")
+RG32F = Format("rg32f", "image2D", 2, "f4")
 RGBA32F = Format("rgba32f", "image2D", 4, "f4")
 R32I = Format("r32i", "iimage2D", 1, "i4")
 RGBA32I = Format("rgba32i", "iimage2D", 4, "i4")
 R32UI = Format("r32ui", "uimage2D", 1, "u4")
 RG32UI = Format("rg32ui", "uimage2D", 2, "u4")
-_FORMATS = {(kind.dtype[0], kind.channels): kind for kind in (R32F, RGBA32F, R32I, RGBA32I, R32UI, RG32UI)}
+_FORMATS = {(kind.dtype[0], kind.channels): kind for kind in (R32F, RG32F, RGBA32F, R32I, RGBA32I, R32UI, RG32UI)}
 
 Real = Annotated[Array, R32F]
+Real2 = Annotated[Array, RG32F]
 Real4 = Annotated[Array, RGBA32F]
 Whole = Annotated[Array, R32I]
 Whole4 = Annotated[Array, RGBA32I]

@@ -1,12 +1,13 @@
 """Every model, by the name that the command line knows."""
 
 from erosion.errors import unknown
+from erosion.models.lakes.model import LakesModel
 from erosion.models.memory.model import MemoryModel
 from erosion.models.model import Model
 from erosion.models.rivers.model import RiversModel
 from erosion.models.spring.model import SpringModel
 
-_ALL: list[type[Model]] = [RiversModel, SpringModel, MemoryModel]
+_ALL: list[type[Model]] = [RiversModel, SpringModel, MemoryModel, LakesModel]
 MODELS = {model.name: model for model in _ALL}
 
 

@@ -13,6 +13,12 @@ def scramble(bits: Array) -> Array:
     return np.asarray(bits ^ bits >> 16)
 
 
+def unscramble(bits: Array) -> Array:
+    bits = (bits ^ bits >> 16) * np.uint32(pow(0x846CA68B, -1, 2**32))
+    bits = (bits ^ bits >> 15 ^ bits >> 30) * np.uint32(pow(0x7FEB352D, -1, 2**32))
+    return np.asarray(bits ^ bits >> 16)
+
+
 def draw(*keys: ArrayLike) -> Array:
     """32 random bits for each combination of the keys, each of which is taken modulo 2**32."""
     bits = np.zeros(1, "u4")

@@ -46,7 +46,9 @@ FOUR = Grid(
     "size first.",
     wraps=(True, True),
 )
-WALLED = Grid(_COMPASS, "The edges do not wrap here. Test that a neighbour is on the map before you load it.")
+WALLED = Grid(
+    _COMPASS, "The edges do not wrap here. Cells run from 0 to the size minus 1: load only those that are on the map."
+)
 ALONE = Grid({}, "Check each coordinate against the size of the image that it is used on.")
 
 

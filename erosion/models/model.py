@@ -18,6 +18,8 @@ Ledger = dict[str, dict[str, float]]
 Event = dict[str, Any]
 """A line of the log: its step `t`, its kind `ev`, and whatever else there is to say."""
 
+Reader = Callable[[str], Array]
+
 Stage = tuple[Shape, int]
 """A grid, and how many steps to run on it."""
 
@@ -63,7 +65,7 @@ class Model(ABC):
     """The fields that a run saves."""
     world_options: ClassVar[tuple[str, ...]] = ("scale", "sea_level")
     """Which of a World's options mean anything to it."""
-    extras: ClassVar[Mapping[str, Callable[[str], Array]]] = {}
+    extras: ClassVar[Mapping[str, Reader]] = {}
     """Settings that are no number, and how to read each from what the user types."""
     look: ClassVar[Look] = Look()
     eventful: ClassVar[bool] = False

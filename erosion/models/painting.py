@@ -4,6 +4,7 @@ import numpy as np
 
 from erosion.gpu.engine import Engine, Field
 from erosion.gpu.passes import RGBA32F, Array
+from erosion.models.dice import chance
 
 _SIDE, _LARGEST_CELL = 800, 32
 """In pixels."""
@@ -21,6 +22,17 @@ def ramp(amounts: Array, stops: dict[float, str]) -> Array:
 def blend(under: Array, over: Array | str, share: Array) -> Array:
     colour = rgb(over) if isinstance(over, str) else over
     return np.asarray(under + (colour - under) * np.clip(share, 0, 1, dtype="f4")[..., None])
+
+
+def tints(labels: Array) -> Array:
+    """A pale colour for each label."""
+    return np.dstack([0.45 + 0.45 * chance(channel, labels).astype("f4") for channel in (1, 2, 3)])
+
+
+def shade(heights: Array, spacing: float) -> Array:
+    """What to multiply colours by, for light from the north-west."""
+    padded = np.pad(heights, 1, "edge")
+    return np.asarray(1 + 0.3 * np.tanh(2.5 * np.nan_to_num(padded[2:, 2:] - padded[:-2, :-2]) / spacing)[..., None])
 
 
 def tiled(colours: Array, discs: dict[str, tuple[Array, float]]) -> Array:

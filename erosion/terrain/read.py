@@ -41,7 +41,9 @@ def read_terrain(path: str | PathLike[str], shape: Shape | None = None) -> Heigh
         raise InputError(
             f"{file.name} is damaged, or is not really a {suffix} file ({error}). Save it again."
         ) from None
-    heights = as_grid(grey(found.heights, file.name), file.name)
+    heights = as_grid(
+        grey(found.heights.astype("u1") if found.heights.dtype == bool else found.heights, file.name), file.name
+    )
     if shape and shape != heights.shape:
         raise InputError(
             f"{file.name} is {heights.shape[1]}x{heights.shape[0]}. Leave the size out: only RAW files need it."
@@ -82,7 +84,7 @@ def _npy_shape(file: IO[bytes]) -> tuple[int, ...]:
     version = np.lib.format.read_magic(file)
     read_header = np.lib.format.read_array_header_1_0 if version == (1, 0) else np.lib.format.read_array_header_2_0
     shape, _, dtype = read_header(file)
-    if dtype.kind not in "fiu":
+    if dtype.kind not in "fiub":
         raise InputError(f"The array holds {dtype.name} values, not real numbers. Save a 2-D array of heights.")
     return tuple(shape)
 
@@ -160,3 +162,9 @@ _READERS: dict[str, Callable[[Path], HeightMap]] = {
     **dict.fromkeys([".tif", ".tiff"], _tiff),
     **dict.fromkeys([".asc", ".hgt"], geo.read),
 }
+
+
+def read_mask(path: str) -> Array:
+    """True where a height map, or a black and white picture, is nearer to its highest value than to 0."""
+    values = np.ma.filled(read_terrain(Path(path).expanduser()).heights, 0)
+    return np.asarray(np.nan_to_num(values) > max(float(np.nanmax(values)), 0) / 2)

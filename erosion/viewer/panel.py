@@ -13,7 +13,7 @@ from erosion.viewer.session import Sight, Status
 WIDTH = 320
 FIXED = imgui.WindowFlags.NO_TITLE_BAR | imgui.WindowFlags.NO_RESIZE | imgui.WindowFlags.NO_MOVE
 
-_LABEL = 84
+_LABEL = 72
 _BARS, _LINE = (0.45, 0.68, 0.92, 1.0), (1.0, 0.52, 0.47, 1.0)
 _CHART_HEIGHT = 84
 

@@ -34,7 +34,7 @@ def check(checker, *edits):
         (STORE, f"if (total > 0.0) {STORE}", "imageStore", "Nothing is stored"),
         (STORE, f"{STORE}\nimageStore(water, cell, vec4(0));", "(water, cell, vec4", "an input"),
         (TOTAL, "float total = min(0.0, abs(imageLoad(drop, cell).r));", "float total", "which this pass is writing"),
-        (TOTAL, "float total = 0.0 * imageLoad(water, cell - 1).r;", "float total", "outside the 5x3 grid"),
+        (TOTAL, "float total = 0.0 * imageLoad(water, cell - 1).r;", "float total", "that image. The edges wrap"),
         ("void main() {", "shared uint turn;\nvoid main() { atomicAdd(turn, 1u);", "atomicAdd", "is an atomic"),
         (TOTAL, "float total;", "float total", "total is used before it has a value"),
         ("int i = 0; i < 4", "int i; i < 4", "for (", "i is used before it has a value"),

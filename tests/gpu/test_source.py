@@ -76,7 +76,8 @@ def test_all_that_is_sent_to_a_driver_passes_the_reference_compiler(tmp_path):
     sources = {path: load(path) for path in ours if "#version" in path.read_text()}
     for task in TASKS:
         for step in task.passes:
-            for path in step.shader, *(ROOT / "tests/answers" / task.id).iterdir():
+            answers = (ROOT / "tests/answers" / task.id).glob(f"*/{step.shader.name}" if task.passes[1:] else "*")
+            for path in step.shader, *answers:
                 sources[path] = rewrite(Shader(load(path)), step, Level.EXPLAIN, workgroup_x=16).source
     sources |= {Path(f"{layout.lanes}.glsl"): kernel_source(layout, 4) for layout in (LONE, SHARED)}
     for path, source in sources.items():

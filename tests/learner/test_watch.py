@@ -5,6 +5,8 @@ import termios
 import pytest
 from support import COMMAND, Terminal, alive, answer_path, children, environment, eventually, solution_text
 
+from erosion.course.catalogue import TASKS
+
 UNHALVED = solution_text("hillshade", ("relief * 0.5", "relief"))
 UNCLAMPED = solution_text("hillshade", ("max(facing, 0.0)", "facing"))
 
@@ -13,7 +15,7 @@ def test_the_loop_from_brief_to_the_next_task(workspace):
     path = answer_path(workspace, "hillshade")
     with Terminal(cwd=path.parent) as terminal:
         terminal.sees("one thread a cell")
-        terminal.sees("0/10 passed")
+        terminal.sees(f"0/{len(TASKS)} passed")
         path.write_text(UNHALVED)
         terminal.sees("twice too steep")
         assert "\N{UPPER HALF BLOCK}" in terminal.text()
@@ -23,7 +25,7 @@ def test_the_loop_from_brief_to_the_next_task(workspace):
         terminal.sees("Hint 1 of 3")
         path.write_text(solution_text("hillshade"))
         terminal.sees("add up the falls")
-        terminal.sees("1/10 passed")
+        terminal.sees(f"1/{len(TASKS)} passed")
         terminal.press("l")
         terminal.sees("Light the ground passed > drop-total")
         terminal.press("n")

@@ -8,12 +8,14 @@ import pytest
 from PIL import Image
 from support import COMMAND, ROOT, answer_path, environment, erosion, erosion_json, solution_text, water_share
 
-from erosion.course.catalogue import TASKS
+from erosion.checker.answer import solution
+from erosion.course.catalogue import TASKS, find_task
 
 
 def solve(workspace, *tasks):
     for task in tasks:
-        answer_path(workspace, task).write_text(solution_text(task))
+        for name, file in solution(find_task(task)).files.items():
+            answer_path(workspace, task).with_name(name).write_text(file.text)
 
 
 def statuses(workspace):

@@ -7,6 +7,7 @@ import time
 from contextlib import ExitStack
 
 import numpy as np
+import pytest
 from PIL import Image, ImageGrab
 from support import COMMAND, Viewer, answer_path, children, environment, erosion, eventually, solution_text, water_share
 

@@ -50,6 +50,11 @@ _HABITS = [
 _MESSAGES = [
     (r"vec4.*(to variable of type|to) \"?float",
      "imageLoad returns four channels. Take the first with .r: imageLoad(image, cell).r"),
+    (r"imageStore\(uimage", "This image holds uints, so it takes a uvec4: imageStore(image, cell, uvec4(value));"),
+    (r"imageStore\(iimage", "This image holds ints, so it takes an ivec4: imageStore(image, cell, ivec4(value));"),
+    (r"\b(min|max)\([^,()]+,[^,()]+,", "min and max take two arguments. Nest them: min(a, min(b, c))"),
+    (r"(LHS|RHS) of `[\^&|]'",
+     "^, & and | work on integers, and bind less tightly than ==. Add brackets: a == (i ^ 1)"),
     (r"imageStore\(", "imageStore takes an image, an ivec2 and a vec4: imageStore(image, cell, vec4(value));"),
     (r"imageLoad\(", "imageLoad takes an image and one ivec2: imageLoad(image, ivec2(x, y)).r"),
     (r"uvec[23].*ivec2", "gl_GlobalInvocationID is a uvec3. Convert it: ivec2(gl_GlobalInvocationID.xy)"),

@@ -9,7 +9,7 @@ import numpy as np
 
 from erosion.gpu.passes import Bits, Uint, Whole, Whole4, gather
 from erosion.models.dice import draw
-from erosion.models.grids import WALLED, numbered
+from erosion.models.grids import WALLED, at, numbered
 from erosion.models.scheduling import Desk
 
 SOIL, WATER, ROCK = range(3)
@@ -74,6 +74,6 @@ def departures(who: Whole, after: Whole) -> Counts:
 @gather("solutions/03_memory/05_events/events.glsl")
 def events(slots: Whole, counts: Whole, who: Whole, wish: Whole) -> Annotated[Whole4, "moves"]:
     """`slots` numbers the cells of the list, which has a shape of its own."""
-    index = np.minimum(np.searchsorted(counts.ravel(), slots, "right"), counts.size - 1)
-    y, x = np.divmod(index, counts.shape[1])
-    return np.where((slots < counts[-1, -1])[..., None], np.dstack([who[y, x], x, y, wish[y, x]]), 0)
+    index = np.where(slots < counts[-1, -1], np.searchsorted(counts.ravel(), slots, "right"), -1)
+    listed = np.dstack([at(who, index), index % counts.shape[1], index // counts.shape[1], at(wish, index)])
+    return np.where(index[..., None] >= 0, listed, 0)

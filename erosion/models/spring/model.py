@@ -90,7 +90,7 @@ class SpringModel(Model):
 
     def readings(self) -> dict[str, float]:
         film, soil, _, _ = self._totals()
-        return {"film": film, "soil": soil, "changing hands": sum(self._totals(self.field("gifts")))}
+        return {"film": film, "soil": soil, "spilled in the last tick": sum(self._totals(self.field("gifts")))}
 
     def row(self) -> dict[str, float | str]:
         film, soil, gone, cells = self._totals()
@@ -106,7 +106,7 @@ class SpringModel(Model):
         lines = [text, "", "O film >= 1   o film >= 0.1   : soil >= 0.5   , damp   . dry   # rock"] if text else []
         poised = Desk(self.engine, {**self.state.fields, **self._fixed}).run(laws.spill)
         if moving := sum(self._totals(poised)):
-            lines.append(f"If the film spilled as it now stands, {moving:.10g} would change hands.")
+            lines.append(f"If this film spilled with no spring or soak first, {moving:.10g} would change hands.")
         if 0 < (latest := int(self.array("history")[..., 2].max())) < self.state.steps:
             lines.append(f"The valley ran dry at tick {latest + 1}.")
         return "\n".join(lines)

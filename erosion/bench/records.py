@@ -1,0 +1,62 @@
+"""What it costs to keep a run's record."""
+
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+from erosion.bench.commands import EROSION, timed, weighed
+from erosion.bench.figure import Figure
+from erosion.gpu.device import headless
+from erosion.models.catalogue import MODELS
+from erosion.models.parameters import resolve
+from erosion.models.recipe import Recipe
+from erosion.runs.plan import Plan
+from erosion.runs.recording import Recording
+from erosion.runs.stepping import Stepping
+from erosion.terrain.ground import World
+
+_STEPS = {"rivers": 4000, "spring": 4000, "memory": 2000, "lakes": 24}
+_TRIALS = 5
+
+
+def _seconds(plan: Plan, folder: Path | None) -> float:
+    """With no folder, nothing is recorded. A model still works out its events, which are its product."""
+    with headless():
+        stepping = Stepping(plan)
+        start = time.perf_counter()
+        if folder:
+            recording = Recording(stepping, Path(tempfile.mkdtemp(dir=folder)))
+            recording.note()
+            while stepping.now < plan.last:
+                recording.advance(plan.last)
+                recording.note()
+            recording.log.close()
+        while stepping.now < plan.last:
+            stepping.towards(plan.last)
+            stepping.model.happenings()
+        stepping.model.engine.wait()
+        return time.perf_counter() - start
+
+
+def measure(folder: Path) -> Iterator[Figure]:
+    for name, steps in _STEPS.items():
+        kind = MODELS[name]
+        recipe = Recipe(kind, resolve(kind.parameters, {}), World())
+        plan = Plan(recipe, kind.plan(recipe.shape, steps), kind.default_every)
+        trials = [(_seconds(plan, None), _seconds(plan, folder)) for _ in range(_TRIALS)]
+        bare, recorded = map(min, zip(*trials, strict=True))
+        yield Figure(
+            "Recording, at the default intervals",
+            f"{name}, {steps:,} steps",
+            recorded,
+            "s",
+            recorded / bare,
+            "unrecorded",
+        )
+
+    yield Figure("The spring's 1,200 ticks", "erosion run spring", timed([*EROSION, "run", "spring"], folder, 3), "s")
+    for name in ["spring", "memory"] if sys.platform == "linux" else []:
+        few, many = (weighed([*EROSION, "run", name, "--steps", str(ticks)], folder)[1] for ticks in (1000, 100_000))
+        yield Figure("Peak memory over 100,000 ticks", name, many, "MiB", many / few, "1,000 ticks")

@@ -1,0 +1,148 @@
+"""The passes that find and follow a drainage network. A cell is named by its index."""
+
+from typing import Annotated
+
+import numpy as np
+
+from erosion.gpu.passes import Array, Bits2, Real, Real4, Uint, Whole, gather, shape_of
+from erosion.models.drainage.ways import (
+    NO_PASS,
+    WAYS,
+    beside,
+    ends_of,
+    joined,
+    lengths,
+    neighbours,
+    pass_keys,
+    rank,
+    split,
+)
+from erosion.models.grids import at, numbered
+
+DONE, WAIT = -1, -2
+_JUMPS = 3
+
+NextLink = Annotated[Whole, "next_link"]
+NextLabel = Annotated[Whole, "next_label"]
+NextHighest = Annotated[Real, "next_highest"]
+
+
+@gather("solutions/05_lakes/02_fill/fill.glsl")
+def fill(height: Real, outlet: Whole, level: Real, *, hexes: int) -> Annotated[Real, "next_level"]:
+    there, exists = beside(level, hexes)
+    lowest = np.minimum(level, np.where(exists, there, np.inf).min(0))
+    return np.where(outlet, height, np.maximum(height, lowest))
+
+
+@gather("solutions/05_lakes/03_descent/descent.glsl")
+def descent(height: Real, outlet: Whole, *, hexes: int, seed: Uint) -> Annotated[Whole, "receiver"]:
+    index, (there, exists) = numbered(height.shape), beside(height, hexes)
+    ranks = rank(neighbours(shape_of(height), hexes), seed)
+    ahead = (beside(outlet, hexes)[0] != 0) | (ranks < rank(index, seed))
+    eligible = exists & (outlet == 0) & ((there < height) | (there == height) & ahead)
+    slope = np.where(eligible, (height - there) / lengths(hexes), -1)
+    way = np.where(slope == slope.max(0), ranks, np.inf).argmin(0)
+    return np.where(eligible.any(0), _along(way, hexes), index)
+
+
+def _along(way: Array, hexes: int) -> Array:
+    return np.asarray(np.take_along_axis(neighbours(shape_of(way), hexes), way[None], 0)[0])
+
+
+@gather("solutions/05_lakes/03_descent/jump.glsl")
+def jump(label: Whole, highest: Real) -> tuple[NextLabel, NextHighest]:
+    return at(label, label), np.maximum(highest, at(highest, label))
+
+
+@gather("shaders/drainage/donors.glsl")
+def find_donors(receiver: Whole, *, hexes: int) -> Annotated[Whole, "donors"]:
+    """Bit k is set if the neighbour in way k drains to this cell."""
+    there, exists = beside(receiver, hexes)
+    return np.asarray(((exists & (there == numbered(receiver.shape))) << WAYS).sum(0))
+
+
+def gives(donors: Array) -> Array:
+    """For each way, whether that neighbour is a donor."""
+    return np.asarray(donors >> WAYS & 1 == 1)
+
+
+def rake(donors: Array, link: Array, hexes: int) -> tuple[Array, Array]:
+    """Each cell's link after raking, and for each way whether it folds that neighbour in."""
+    done = beside(link, hexes)[0] == DONE
+    unfinished = gives(donors) & ~done
+    rakes = (link == WAIT) & (unfinished.sum(0) < 2)
+    last = np.where(unfinished.any(0), _along(unfinished.argmax(0), hexes), DONE)
+    return np.where(rakes, last, link), (gives(donors) & done & rakes)[..., None]
+
+
+def compress(to: Array, link: Array, value: Array) -> tuple[Array, Array, Array]:
+    """For cells linked `to` others: their next link, whether they jump, and the value that they would jump over."""
+    ahead = np.maximum(to, 0)
+    jumps = (to >= 0) & (at(link, ahead) != WAIT)
+    return np.where(jumps, at(link, ahead), to), jumps[..., None], at(value, ahead)
+
+
+@gather("solutions/05_lakes/04_discharge/discharge.glsl")
+def discharge(
+    donors: Whole, link: Whole, total: Real4, *, hexes: int
+) -> tuple[NextLink, Annotated[Real4, "next_total"]]:
+    raked, folds = rake(donors, link, hexes)
+    jumped, jumps, ahead = compress(link, link, total)
+    finished = (beside(total, hexes)[0] * folds).sum(0)
+    return np.where(link == WAIT, raked, jumped), total + finished + ahead * jumps
+
+
+@gather("solutions/05_lakes/05_join-basins/rim.glsl")
+def rim(
+    height: Real, label: Whole, outlet: Whole, *, hexes: int, seed: Uint
+) -> tuple[Annotated[Bits2, "lowest"], Annotated[Whole, "link"]]:
+    basins, exists = beside(label, hexes)
+    closed = at(outlet, label) == 0
+    crossing = np.maximum(height, beside(height, hexes)[0])
+    crosses = exists & closed & (basins != label)
+    least = np.where(crosses, pass_keys(crossing, hexes, seed), np.uint64(2**64 - 1)).min(0)
+    return split(least), np.where(closed, WAIT, DONE)
+
+
+@gather("shaders/drainage/lowest.glsl")
+def lowest_upstream(
+    donors: Whole, link: Whole, lowest: Bits2, *, hexes: int
+) -> tuple[NextLink, Annotated[Bits2, "next_lowest"]]:
+    to, folds = rake(donors, link, hexes)
+    keys = joined(lowest)
+    least = np.minimum(keys, np.where(folds[..., 0], beside(keys, hexes)[0], keys).min(0))
+    for _ in range(_JUMPS):
+        to, jumps, ahead = compress(to, link, keys)
+        least = np.where(jumps[..., 0], np.minimum(least, ahead), least)
+    return to, split(least)
+
+
+def _across(label: Array, lowest: Array, hexes: int, seed: int) -> tuple[Array, Array]:
+    """The two cells of the lowest pass of each cell's basin: the one inside it, and the one beyond."""
+    first, second = ends_of(at(lowest, label), hexes, seed)
+    inside = at(label, first) == label
+    return np.where(inside, first, second), np.where(inside, second, first)
+
+
+@gather("solutions/05_lakes/05_join-basins/turn.glsl")
+def turn(
+    receiver: Whole, donors: Whole, label: Whole, lowest: Bits2, *, hexes: int, seed: Uint
+) -> Annotated[Whole, "next_receiver"]:
+    on_path = (lowest == at(lowest, label)).all(2) & (lowest[..., 0] != NO_PASS)
+    inside, across = _across(label, lowest, hexes, seed)
+    other = at(label, across)
+    mutual = (at(lowest, other) == lowest).all(2)
+    uphill = gives(donors) & (beside(lowest, hexes)[0] == lowest).all(3)
+    turned = np.where(inside == numbered(label.shape), across, _along(uphill.argmax(0), hexes))
+    return np.where(on_path & ~(mutual & (label < other)), turned, receiver)
+
+
+@gather("shaders/drainage/relabel.glsl")
+def relabel(
+    label: Whole, highest: Real, receiver: Whole, lowest: Bits2, height: Real, *, hexes: int, seed: Uint
+) -> tuple[NextLabel, NextHighest]:
+    """A pit that has just been given a way out points straight across its pass, so few jumps finish the labels."""
+    index, (inside, across) = numbered(label.shape), _across(label, lowest, hexes, seed)
+    opened = (label == index) & (receiver != index)
+    crossing = np.maximum(at(height, inside), at(height, across))
+    return np.where(opened, across, label), np.where(opened, crossing, highest)
