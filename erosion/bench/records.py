@@ -4,6 +4,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from erosion.bench.commands import EROSION, timed, weighed
@@ -41,20 +42,17 @@ def _seconds(plan: Plan, folder: Path | None) -> float:
 
 
 def measure(folder: Path) -> Iterator[Figure]:
+    figures = []
     for name, steps in _STEPS.items():
         kind = MODELS[name]
         recipe = Recipe(kind, resolve(kind.parameters, {}), World())
         plan = Plan(recipe, kind.plan(recipe.shape, steps), kind.default_every)
-        trials = [(_seconds(plan, None), _seconds(plan, folder)) for _ in range(_TRIALS)]
-        bare, recorded = map(min, zip(*trials, strict=True))
-        yield Figure(
-            "Recording, at the default intervals",
-            f"{name}, {steps:,} steps",
-            recorded,
-            "s",
-            recorded / bare,
-            "unrecorded",
-        )
+        sparse = replace(plan, every=steps)
+        trials = [(_seconds(plan, None), _seconds(plan, folder), _seconds(sparse, folder)) for _ in range(_TRIALS)]
+        bare, *recorded = map(min, zip(*trials, strict=True))
+        for group, seconds in zip(("Recording", "Recording, with no ledger lines"), recorded, strict=True):
+            figures.append(Figure(group, f"{name}, {steps:,} steps", seconds, "s", seconds / bare, "unrecorded"))
+    yield from sorted(figures, key=lambda figure: figure.group)
 
     yield Figure("The spring's 1,200 ticks", "erosion run spring", timed([*EROSION, "run", "spring"], folder, 3), "s")
     for name in ["spring", "memory"] if sys.platform == "linux" else []:

@@ -93,7 +93,8 @@ def smallest_case(step: Pass, grid: Grid, expected: Expectation, got: Outputs) -
         if values.shape == (len(grid.steps), *shape):
             beside[name] = values[:, y, x].astype("f8").tolist()
         elif values.shape[:2] == shape and values[y, x].size <= 4:
-            working[name] = values[y, x].astype("f8").ravel().tolist()
+            here = values[y, x].ravel()
+            working[name] = (here.view("f8") if np.iscomplexobj(here) else here.astype("f8")).tolist()
     inputs = {}
     for name in (name for name in step.inputs if scene.fields[name].shape[:2] == shape):
         channels = np.moveaxis(np.atleast_3d(scene.fields[name]).astype("f8"), 2, 0)
@@ -106,7 +107,7 @@ def smallest_case(step: Pass, grid: Grid, expected: Expectation, got: Outputs) -
         y=int(y),
         neighbours=tuple(grid.steps),
         inputs=inputs,
-        beside=beside,
+        beside={name: row for name, row in beside.items() if row not in [given[1:] for given in inputs.values()]},
         tables={
             name: values.astype("f8").ravel().tolist()
             for name, values in ((name, scene.fields[name]) for name in step.inputs)

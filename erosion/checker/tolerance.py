@@ -51,6 +51,8 @@ def expect(task: Task, step: Pass, scene: Scene, wild: bool = False) -> Expectat
     real = [name for name, kind in step.outputs.items() if kind.dtype == "f4" and not task.exact]
     if wild:
         spread = _spread(task, step, scene, values, _WILD_TRIALS, _ROUNDINGS * EPSILON)
+        # Real fields have stretches of 0, which no nudge moves but a right answer's rounding may reach.
+        spread |= {name: spread[name] + EPSILON * np.abs(values[name]).max() for name in real}
     elif real and not scene.ties:
         spread = _spread(task, step, scene, values, _TRIALS, EPSILON)
     else:  # A nudge would break the ties, so rounding is reckoned from the largest value.

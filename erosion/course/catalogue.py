@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from erosion.assets import asset
-from erosion.course import lakes, memory, rivers, speed, spring
+from erosion.course import lakes, memory, planet, rivers, speed, spring
 from erosion.course.task import Task
 from erosion.errors import unknown
 
-CHAPTERS = (rivers.CHAPTER, spring.CHAPTER, memory.CHAPTER, speed.CHAPTER, lakes.CHAPTER)
+CHAPTERS = (rivers.CHAPTER, spring.CHAPTER, memory.CHAPTER, speed.CHAPTER, lakes.CHAPTER, planet.CHAPTER)
 TASKS = tuple(task for chapter in CHAPTERS for task in chapter.tasks)
 
 

@@ -31,6 +31,9 @@ class Scene:
     ties: bool = False
     """Whether it sits on a jump in the law on purpose, with values that float32 holds exactly."""
 
+    only: Pass | None = None
+    """The one pass of its task that it is for, if others could read it too."""
+
     @classmethod
     def of(
         cls, name: str, fields: Mapping[str, Array], parameters: Mapping[str, float] = {}, ties: bool = False
@@ -202,7 +205,7 @@ class Task:
 
     def scenes_for(self, step: Pass, seed: int) -> list[Scene]:
         """Those that have what one of its passes reads."""
-        return [scene for scene in self.scenes(seed) if step.inputs.keys() <= scene.fields.keys()]
+        return [s for s in self.scenes(seed) if step.inputs.keys() <= s.fields.keys() and s.only in (None, step)]
 
     @cached_property
     def solution_folder(self) -> Path:

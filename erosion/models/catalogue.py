@@ -4,10 +4,11 @@ from erosion.errors import unknown
 from erosion.models.lakes.model import LakesModel
 from erosion.models.memory.model import MemoryModel
 from erosion.models.model import Model
+from erosion.models.planet.model import PlanetModel
 from erosion.models.rivers.model import RiversModel
 from erosion.models.spring.model import SpringModel
 
-_ALL: list[type[Model]] = [RiversModel, SpringModel, MemoryModel, LakesModel]
+_ALL: list[type[Model]] = [RiversModel, SpringModel, MemoryModel, LakesModel, PlanetModel]
 MODELS = {model.name: model for model in _ALL}
 
 

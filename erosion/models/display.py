@@ -35,6 +35,8 @@ class Lens:
     """If the field holds classes, the name of each."""
     arrows: str = ""
     """A field whose first two channels are drawn as arrows, to the east and north, at full length for 1."""
+    coast: str = ""
+    """A field of 0 and 1, with a line drawn between the two."""
     measure: str = ""
     """The user's unit, for the legend."""
 
@@ -45,7 +47,7 @@ class Lens:
 
     @property
     def fields(self) -> tuple[str, ...]:
-        return (self.field, self.arrows) if self.arrows else (self.field,)
+        return tuple(filter(None, (self.field, self.arrows, self.coast)))
 
     @property
     def title(self) -> str:

@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Self
 
 from erosion.errors import InputError
 from erosion.gpu.engine import Engine, Field
-from erosion.gpu.passes import Array, Pass, Shape, format_of
+from erosion.gpu.passes import Array, Pass, Shape, format_of, shape_of
 from erosion.models.display import CellReport, Chart, Lens, Look, Scenery
 from erosion.models.parameters import Parameter
 from erosion.terrain.ground import World
@@ -61,7 +61,7 @@ class Model(ABC):
     """Steps between a run's ledger lines."""
     taught: ClassVar[tuple[Pass, ...]]
     """Its passes that a task has the learner write."""
-    field_names: ClassVar[tuple[str, ...]]
+    field_names: tuple[str, ...]
     """The fields that a run saves."""
     world_options: ClassVar[tuple[str, ...]] = ("scale", "sea_level")
     """Which of a World's options mean anything to it."""
@@ -81,7 +81,7 @@ class Model(ABC):
 
     def __init__(self, engine: Engine, world: World, values: Mapping[str, float]) -> None:
         self.engine, self.world = engine, world
-        self.shape = world.shape or self.usual_shape(world.seed)
+        self.shape = self.shape_in(world)
         self.values = dict(values)
         """The parameters. They may be changed between steps."""
 
@@ -89,6 +89,17 @@ class Model(ABC):
     @abstractmethod
     def usual_shape(cls, seed: int) -> Shape:
         """Of the world that it makes for itself."""
+
+    @classmethod
+    def shaped(cls, size: Shape) -> Shape:
+        """What it takes a user to mean by this size."""
+        return size
+
+    @classmethod
+    def shape_in(cls, world: World) -> Shape:
+        if world.heights is not None:
+            return shape_of(world.heights)
+        return cls.shaped(world.size) if world.size else cls.usual_shape(world.seed)
 
     @classmethod
     def schedule(cls, values: Mapping[str, float], written: Collection[str]) -> tuple[Pass, ...]:

@@ -17,7 +17,7 @@ class Recipe:
 
     @property
     def shape(self) -> Shape:
-        return self.world.shape or self.kind.usual_shape(self.world.seed)
+        return self.kind.shape_in(self.world)
 
     @property
     def cells(self) -> int:

@@ -17,7 +17,7 @@ from erosion.runs.folder import FRAMES
 from erosion.viewer.stills import Stills, before_and_after, with_legend
 
 MAX_FRAMES = 41
-_FRAME, _STILL = (780, 520), (1200, 800)
+_FRAME, _STILL, _HEXES = (780, 520), (1200, 800), (2048, 1024)
 
 
 class Results:
@@ -48,7 +48,7 @@ class Results:
         fields = ((name, np.ma.filled(model.array(name), np.nan)) for name in model.field_names)
         archive.save(self.folder / "final.npz", fields)
         stills = self._stills[model.shape]
-        self._save("final.png", stills.picture(_STILL))
+        self._save("final.png", stills.picture(_HEXES if model.look.hexes else _STILL))
         self._save("map.png", stills.map())
 
         ledgers = {

@@ -38,11 +38,6 @@ class World:
     """Of a world that the model makes."""
     extras: Mapping[str, Array] = field(default_factory=dict)
 
-    @property
-    def shape(self) -> Shape | None:
-        """None if that is up to the model."""
-        return self.size if self.heights is None else shape_of(self.heights)
-
 
 def as_grid(values: ArrayLike, what: str) -> Array:
     """`values` as a 2-D array of real numbers, masked if it came so."""

@@ -64,7 +64,7 @@ class Renderer:
         self._programs: dict[str, moderngl.Program] = {}
         self._meshes: dict[tuple[str, bool], moderngl.VertexArray] = {}
         self._targets: tuple[moderngl.Framebuffer, moderngl.Framebuffer] | None = None
-        self._lens: tuple[Lens, list[Field], moderngl.Texture] | None = None
+        self._lens: tuple[Lens, Mapping[str, Field], moderngl.Texture] | None = None
         self._peak = _PEAKS[0]
         self._matrix = np.eye(4)
 
@@ -106,7 +106,11 @@ class Renderer:
         self._lens = None
         if lens:
             stops = np.array([[ImageColor.getcolor(colour, "RGBA") for colour in lens.colours or ["black"]]], "u1")
-            self._lens = lens, [fields[name] for name in lens.fields], self._texture((1, stops.shape[1]), "f1", stops)
+            self._lens = (
+                lens,
+                {name: fields[name] for name in lens.fields},
+                self._texture((1, stops.shape[1]), "f1", stops),
+            )
 
     def _shaded(self, lens: Lens) -> bool:
         """Pictures and classes keep their exact colours, and smooth shading would blur the hexes."""
@@ -134,8 +138,14 @@ class Renderer:
         textures = {"land": self._land, "skin": self._skin}
         if self._lens:
             lens, fields, textures["ramp"] = self._lens
-            textures |= {"field": texture_of(fields[0]), "arrows": texture_of(fields[-1])}
-            values |= {"shaded": self._shaded(lens), "hexes": self._hexes, "pointing": bool(lens.arrows)}
+            roles = {"field": lens.field, "arrows": lens.arrows or lens.field, "coast": lens.coast or lens.field}
+            textures |= {role: texture_of(fields[name]) for role, name in roles.items()}
+            values |= {
+                "shaded": self._shaded(lens),
+                "hexes": self._hexes,
+                "pointing": bool(lens.arrows),
+                "coasted": bool(lens.coast),
+            }
             ends = np.log2([lens.low, lens.high]) if lens.logarithmic else (lens.low, lens.high)
             values |= {"range": ends, "logarithmic": lens.logarithmic, "coloured": not lens.colours}
         values |= self._sampled(**textures)

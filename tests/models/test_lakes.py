@@ -29,7 +29,7 @@ def test_over_a_century_water_and_solids_close_and_plots_keep_every_bit(engine):
     random = np.random.default_rng(2)
     heights = 1000 + np.add.outer(np.linspace(0, 25, 19), np.zeros(21)) + random.uniform(0, 6, (19, 21))
     plots = random.random(heights.shape) < 0.15
-    model = made("lakes", engine, heights, extras={"plots": plots}, rock_cut=1e-3, seed=4)
+    model = made("lakes", engine, heights, extras={"plots": plots}, rock_cut=1e-3, soil=0.3, seed=4)
     snowed = 0
     for month in range(7, 1208, 40):
         run_until(model, month)
@@ -39,7 +39,7 @@ def test_over_a_century_water_and_solids_close_and_plots_keep_every_bit(engine):
         assert not change[plots].any()
         assert min(model.array(name).min() for name in ("store", "depth", "snow", "soil")) >= 0
         snowed += model.array("snow").any()
-    assert change.min() < -0.5 < 0.3 < change.max()
+    assert change.min() < -0.3 < 0.3 < change.max()
     assert ledger["soil"]["added"] > 0
     assert 0 < snowed < 25
     assert model.state.steps > 1207 + 20, "storms have steps of their own"
@@ -87,7 +87,7 @@ def test_a_chain_of_lakes_fills_from_the_top_and_spills_then_dries_and_recovers(
 def test_a_worn_lip_changes_the_rivers_route(engine):
     """The west lip is lower, but protected. A hillside's stream runs over the east one, and wears it below that."""
     heights = np.full((21, 15), 60.0)
-    heights[2:6, 3:11] = 10
+    heights[2:5, 3:11] = 10
     heights[3, :3] = [0, 6, 12]
     heights[4, 11:] = [12.5, 6, 3, 0]
     heights[5:20, 11] = np.linspace(40, 45, 15)

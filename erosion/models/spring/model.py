@@ -34,6 +34,7 @@ class SpringModel(Model):
         Parameter("spring_y", -1, "the spring's row", -1, MAX_SIDE, whole=True),
     )
     default_steps = 1200
+    default_every = 30
     taught = (laws.spill, laws.flow, laws.soak, laws.sun, laws.halve)
     field_names = ("ground", "kind", "film", "soil", "gifts")
     look = Look("valley", flat=True)

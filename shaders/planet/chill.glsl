@@ -1,0 +1,19 @@
+// Chill: air is colder higher up.
+#version 430
+#extension GL_GOOGLE_include_directive : enable
+#include "grid.glsl"
+
+layout(local_size_x = 16, local_size_y = 16) in;
+
+layout(r32f) uniform readonly image2D values;
+layout(r32f) uniform readonly image2D height;
+layout(r32f) uniform writeonly image2D temperature;
+
+const float LAPSE = 6.38;  // Degrees a km.
+
+void main() {
+    ivec2 cell = ivec2(gl_GlobalInvocationID.xy);
+    if (outside(cell, imageSize(values))) return;
+
+    imageStore(temperature, cell, imageLoad(values, cell) - LAPSE * max(imageLoad(height, cell), 0.0));
+}

@@ -1,0 +1,24 @@
+// What the planet's supplied passes share.
+#ifndef GLOBE_GLSL
+#define GLOBE_GLSL
+
+#include "hexes.glsl"
+
+const float PI = 3.14159265;
+
+float bell(float offset, float width) {
+    return exp(-(offset * offset) / (width * width));
+}
+
+// 1 in the hemisphere that has summer, 0 in the other, and a half at an equinox.
+float summer_at(float north, int when) {
+    return 0.5 + 0.5 * float(when) * sign(north);
+}
+
+vec3 on_sphere(ivec2 cell, ivec2 size) {
+    float north = radians(latitude_of(cell, size));
+    float east = 2.0 * PI * (float(cell.x) + 0.5 * float(cell.y & 1)) / float(size.x);
+    return vec3(cos(north) * cos(east), cos(north) * sin(east), sin(north));
+}
+
+#endif

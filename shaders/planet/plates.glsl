@@ -1,0 +1,33 @@
+// Plates: each hex joins the nearest centre, once noise has pushed it about.
+#version 430
+#extension GL_GOOGLE_include_directive : enable
+#include "globe.glsl"
+
+layout(local_size_x = 16, local_size_y = 16) in;
+
+layout(r32f) uniform readonly image2D warp_x;
+layout(r32f) uniform readonly image2D warp_y;
+layout(r32f) uniform readonly image2D warp_z;
+layout(rgba32f) uniform readonly image2D plates;  // Row 0 is (centre, 1 for a continent), and row 1 the axis of spin.
+layout(r32i) uniform writeonly iimage2D plate;
+layout(r32f) uniform writeonly image2D crust;
+
+const float WARP = 0.45;
+
+void main() {
+    ivec2 cell = ivec2(gl_GlobalInvocationID.xy);
+    ivec2 size = imageSize(warp_x);
+    if (outside(cell, size)) return;
+
+    vec3 warp = vec3(imageLoad(warp_x, cell).r, imageLoad(warp_y, cell).r, imageLoad(warp_z, cell).r);
+    vec3 point = on_sphere(cell, size) + WARP * warp;
+    int best = 0;
+    float closest = -1e9;
+    for (int i = 0; i < imageSize(plates).x; i++) {
+        float closeness = dot(point, imageLoad(plates, ivec2(i, 0)).xyz);
+        best = closeness > closest ? i : best;
+        closest = max(closest, closeness);
+    }
+    imageStore(plate, cell, ivec4(best));
+    imageStore(crust, cell, imageLoad(plates, ivec2(best, 0)).wwww);
+}
