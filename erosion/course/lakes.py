@@ -115,6 +115,16 @@ def _unbooked(scene: Scene, got: Outputs) -> str:
     return ""
 
 
+def _unbooked_load(scene: Scene, got: Outputs) -> str:
+    parts, gain = got["work"][..., :3] * [1, 1, -1], got["spill"][..., 1]
+    for x, y in _first(np.abs(gain - parts.sum(2)) > 1e-6 * np.abs(parts).sum(2)):
+        return (
+            f"cell ({x}, {y}) stores a gain of {gain[y, x]:.7g} in spill, but the cuts less the space in its work come "
+            f"to {parts[y, x].sum():.7g}. Use the same three numbers in both, with the rock's cut as it was booked"
+        )
+    return ""
+
+
 def _overcut(scene: Scene, got: Outputs) -> str:
     level, depth = scene.fields["level"], got["work"][..., :2].sum(2)
     drop = level - at(level, scene.fields["receiver"])
@@ -193,7 +203,7 @@ join_basins = Task(
     repetition=Repetition(
         "equals a priority flood",
         network,
-        lambda seed: scenes.mazes(seed, 35),
+        lambda seed: [*scenes.mazes(seed, 35), scenes.terrains(seed)[-2]],
         budget=lambda scene: 2 * _log(scene) + 1,
         oracle=lambda scene: {"highest": _flooded(scene)},
     ),
@@ -234,6 +244,7 @@ cut_and_silt = Task(
     grid=EIGHT,
     properties=(
         Property("books what float32 really removes", laws.cut, _unbooked, "unbooked-rounding"),
+        Property("the load is what was booked", laws.cut, _unbooked_load, "unbooked-load"),
         Property("no stream can be turned round", laws.cut, _overcut),
         Property("protected ground is unchanged", laws.silt, _plot_changed),
     ),

@@ -1,6 +1,7 @@
 """The lakes chapter's scenes. Most are moments from the reference's own loops, so that every case of a law turns up."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -166,7 +167,10 @@ def lakes(seed: int) -> list[Scene]:
         drawdown = (2 * random.integers(0, 12, shape) + 1) / 16 * (random.random(shape) < 0.8)
         scene = scene.changed({"volume": volume, "drawdown": drawdown}).after(laws.sound)
         made.append(through(scene, schedule.sum_over_lakes))
-    return made
+    # Water this shallow shows up an epsilon in a test for wetness.
+    shallow = {name: made[3].fields[name] / 2**16 for name in ("room", "volume", "drawdown")}
+    puddles = through(made[3].changed(shallow).after(laws.sound), schedule.sum_over_lakes)
+    return [*made, replace(puddles, name="puddles")]
 
 
 def _kinds(random: np.random.Generator, scene: Scene) -> Array:
@@ -209,7 +213,7 @@ def skies(seed: int) -> list[Scene]:
         fields = {
             "height": random.uniform(-300, 1200, shape), "snow": some(0.05), "days": days,
             "kind": random.choice(3, shape, p=[0.7, 0.15, 0.15]), "store": some(0.2),
-            "depth": some(0.2) * (some(1) > 0),
+            "depth": some(0.2) * random.choice([0, 1e-5, 1], shape, p=[0.4, 0.1, 0.5]),
             "sky": np.dstack([some(0.2), some(0.15), some(0.25), some(0.1)]), "ground": np.dstack([some(9), some(1)]),
         }  # fmt: skip
         made.append(Scene.of(name, fields, {"melt_rate": random.uniform(0.001, 0.006)}))

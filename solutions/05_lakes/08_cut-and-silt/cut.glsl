@@ -51,7 +51,7 @@ void main() {
     float limit = drop / 4.0;
     float from_soil = min(min(want, soil), limit);
     float from_rock = want > soil ? min(rock_cut * power * (1.0 - soil / want), limit - from_soil) : 0.0;
-    // Without `precise`, the compiler would simplify these two lines away.
+    // Without `precise`, a compiler may simplify these two lines away.
     precise float lowered = rock - from_rock;
     precise float booked = rock - lowered;
 
