@@ -29,8 +29,9 @@ void main() {
     if (outside(cell, size)) return;
 
     float latitude = latitude_of(cell, size);
+    float tropics = bell(latitude - 5.5 * float(season), 12.0) + bell(latitude, 7.0);
     float storms = bell(min(abs(latitude - 8.0 * float(season)) - 46.0, 0.0), 9.0);
-    float band = blog != 0 ? blog_rain(latitude, season) : 0.08 + bell(latitude - 7.0 * float(season), 12.0) + 0.45 * storms;
+    float band = blog != 0 ? blog_rain(latitude, season) : 0.08 + tropics + 0.45 * storms;
     vec4 parcel = imageLoad(air, cell);
     float rising = max(band + 20.0 * zoom * imageLoad(push, cell).x + 0.5 * clamp(parcel.z / parcel.x / 2.0, 0.0, 1.0), 0.02);
     float climbing = zoom * max(dot(vec2(imageLoad(east, cell).r, imageLoad(north, cell).r), imageLoad(slope, cell).xy), 0.0);

@@ -24,8 +24,10 @@ def clouds(
 ) -> Annotated[Real2, "clouds"]:  # fmt: skip
     """The share of the vapour that falls in a round, and how much the air over the sea can hold."""
     degrees = latitude(east.shape)
+    # One belt follows the sun, and over the equator itself air rises all year.
+    tropics = bell(degrees - 5.5 * season, 12) + bell(degrees, 7)
     storms = bell(np.minimum(np.abs(degrees - 8 * season) - 46, 0), 9)
-    band = blogs.rain_bands(degrees, season) if blog else 0.08 + bell(degrees - 7 * season, 12) + 0.45 * storms
+    band = blogs.rain_bands(degrees, season) if blog else 0.08 + tropics + 0.45 * storms
     rising = np.maximum(band + 20 * zoom * push[..., 0] + 0.5 * np.clip(air[..., 2] / air[..., 0] / 2, 0, 1), 0.02)
     climbing = zoom * np.maximum(east * slope[..., 0] + north * slope[..., 1], 0)
     saturation = np.exp(0.04 * (heat[..., season + 1] - 28)) * (1 - 0.4 * ice)

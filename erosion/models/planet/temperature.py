@@ -6,12 +6,12 @@ import numpy as np
 
 from erosion.gpu.passes import Real, Real4, gather
 from erosion.models.planet import blog as blogs
-from erosion.models.planet.hexes import Values, latitude, summer
+from erosion.models.planet.hexes import Values, bell, latitude, summer
 from erosion.models.planet.transport import moved
 
 RELAX_AT_SEA, RELAX_ON_LAND = 0.15, 0.025
-LAPSE = 6.38
-"""Degrees a km."""
+LAPSE, MOIST_LAPSE = 6.38, 4.8
+"""Degrees a km. Saturated air, as at the equator, cools more slowly."""
 
 
 @gather("shaders/planet/sources.glsl")
@@ -47,4 +47,5 @@ def warmth(air: Real4, icy: Real, *, season: int, blog: int) -> Values:
 
 @gather("shaders/planet/chill.glsl")
 def chill(values: Real, height: Real) -> Annotated[Real, "temperature"]:
-    return np.asarray(values - LAPSE * np.maximum(height, 0))
+    lapse = LAPSE + (MOIST_LAPSE - LAPSE) * bell(latitude(height.shape), 15)
+    return np.asarray(values - lapse * np.maximum(height, 0))
