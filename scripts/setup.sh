@@ -39,7 +39,7 @@ need libegl1 libgl1-mesa-dri libgl1 ca-certificates
 extras=""
 if [ "$1" = test ]; then
     extras="[dev,geo]"
-    need libatomic1 jq glslang-tools xvfb xdotool x11-xserver-utils weston
+    need libatomic1 git jq glslang-tools xvfb xdotool x11-xserver-utils weston
     # Ubuntu has Chromium only as a snap, so there the tests use Playwright's build.
     grep -qs '^ID=debian' /etc/os-release && need chromium
 fi

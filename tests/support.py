@@ -6,6 +6,7 @@ import io
 import json
 import os
 import pty
+import re
 import select
 import struct
 import subprocess
@@ -66,7 +67,7 @@ def solution_text(task, *edits):
 def answer(task, text):
     task = find_task(task)
     data = text.encode() if isinstance(text, str) else text
-    return Answer(task, {task.files[0]: AnswerFile.of(Path("/nowhere", task.files[0]), data, shader=not task.loop)})
+    return Answer(task, {task.files[0]: AnswerFile.of(Path("/nowhere", task.files[0]), data, task)})
 
 
 def answer_path(workspace, task):
@@ -206,3 +207,10 @@ def made(name, engine, heights=None, size=None, seed=0, sea_level=None, extras=N
     kind = find_model(name)
     world = World(heights, sea_level=sea_level, seed=seed, size=size, extras=extras or {})
     return kind(engine, world, resolve(kind.parameters, settings))
+
+
+def write_listings(page, folder):
+    """Save each block of a page that has a file's name on the line before it."""
+    for name, text in re.findall(r"^`([\w./-]+)`\n\n```\w+\n(.*?)```", page.read_text(), re.DOTALL | re.MULTILINE):
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text)

@@ -1,10 +1,13 @@
 """A learner's files, read at one moment, so that a save during a check cannot change what is judged."""
 
 import hashlib
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from erosion.assets import asset
+from erosion.checker.limits import is_solution
 from erosion.course.task import Task
 from erosion.errors import InputError
 from erosion.gpu.passes import Pass
@@ -13,6 +16,11 @@ from erosion.gpu.source import ShaderError, Source, as_text, load, read_bytes, r
 
 class MissingAnswerError(InputError):
     """One of a task's files is not there."""
+
+
+def essence(text: str) -> str:
+    """Without comments or spacing, in GLSL or in Python."""
+    return re.sub(r'(?s)//[^\n]*|/\*.*?\*/|""".*?"""|# [^\n]*|\s', "", text)
 
 
 @dataclass(frozen=True)
@@ -24,10 +32,22 @@ class AnswerFile:
     """A shader with its includes. None for Python."""
 
     @classmethod
-    def of(cls, path: Path, data: bytes, includes: Sequence[Path] = (), shader: bool = True) -> "AnswerFile":
+    def of(
+        cls, path: Path, data: bytes, task: Task | None, includes: Sequence[Path] = (), within: Path | None = None
+    ) -> "AnswerFile":
+        """It may include no file that is outside `within`, besides our own includes."""
+
+        def refusal(file: Path) -> str:
+            if file.resolve().is_relative_to(asset("shaders", "include")):
+                return ""
+            copied = task and any(essence(read_text(file)) == essence(read_text(step.shader)) for step in task.passes)
+            if copied or is_solution(file):
+                return "This includes our solution. Write your own answer."
+            return "" if not within or file.resolve().is_relative_to(within) else "This file is outside the submission."
+
         text = as_text(data)
         try:
-            return cls(path, data, text, load(path, text, includes) if shader else None)
+            return cls(path, data, text, None if task and task.loop else load(path, text, includes, refusal))
         except ShaderError as error:
             return cls(path, data, text, error)
 
@@ -76,7 +96,7 @@ def read_answer(task: Task, where: Path, includes: Sequence[Path] = ()) -> Answe
     for name in task.files:
         path = where / name if whole_folder else where
         try:
-            files[name] = AnswerFile.of(path, read_bytes(path), includes, shader=not task.loop)
+            files[name] = AnswerFile.of(path, read_bytes(path), task, includes)
         except FileNotFoundError:
             raise MissingAnswerError(
                 f"There is no file {path}. Check the name; in a workspace, `erosion init` restores it."

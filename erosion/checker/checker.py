@@ -18,7 +18,7 @@ class Checker:
         self.worker, self.options = worker, options
         self._judges: dict[Pass, PassJudge] = {}
         self._repeaters: dict[Task, Repeater] = {}
-        self._passed: dict[Task, str] = {}
+        self._latest: dict[Task, tuple[str, bool]] = {}
 
     def check(self, answer: Answer, earlier: Callable[[Task], Answer] = solution) -> Verdict:
         """`earlier` gives the answers to the tasks that a finale uses."""
@@ -42,7 +42,8 @@ class Checker:
                 self._finale(task.finale, answer, [earlier(used) for used in task.finale.uses], verdict)
         except WorkerLostError as error:
             verdict.checks.append(Check("finishes", False, str(error)))
-        self._passed[task] = answer.digest if verdict.passed else ""
+            verdict.cut_short = True
+        self._latest[task] = "" if verdict.cut_short else answer.digest, verdict.passed
         self.worker.rest()
         return verdict
 
@@ -57,7 +58,7 @@ class Checker:
         assert task.race
         previous = [earlier(each) for each in task.race.previous]
         theirs = all(
-            not each.untouched and each.digest != solution(each.task).digest and self._passes(each) for each in previous
+            not each.untouched and each.digest != solution(each.task).digest and self.passes(each) for each in previous
         )
         before = f"{' and '.join(each.id for each in task.race.previous)} ({'yours' if theirs else 'ours'})"
         entrants = {
@@ -67,8 +68,9 @@ class Checker:
         }
         return self.worker.call(race, entrants, task.scenes(0)[-1])
 
-    def _passes(self, answer: Answer) -> bool:
-        return self._passed.get(answer.task) == answer.digest or self.check(answer).passed
+    def passes(self, answer: Answer) -> bool:
+        digest, passed = self._latest.get(answer.task, ("", False))
+        return passed if digest == answer.digest else self.check(answer).passed
 
     def prepare(self, task: Task) -> None:
         """Do now what the first diagnosis would otherwise wait for."""
@@ -88,7 +90,7 @@ class Checker:
     def _finale(self, finale: Finale, own: Answer, used: list[Answer], verdict: Verdict) -> None:
         from erosion.checker.finale import judge_finale
 
-        failing = [a.task.id for a in used if not self._passes(a)]
+        failing = [a.task.id for a in used if not self.passes(a)]
         name = "its earlier tasks pass"
         if failing:
             message = (

@@ -109,7 +109,7 @@ def smallest_case(step: Pass, grid: Grid, expected: Expectation, got: Outputs) -
         inputs=inputs,
         beside={name: row for name, row in beside.items() if row not in [given[1:] for given in inputs.values()]},
         tables={
-            name: values.astype("f8").ravel().tolist()
+            name: values.astype("f8").reshape(values.shape[0] * values.shape[1], -1).tolist()
             for name, values in ((name, scene.fields[name]) for name in step.inputs)
             if values.shape[:2] != shape and values.size <= _LARGEST_TABLE
         },
@@ -121,13 +121,20 @@ def smallest_case(step: Pass, grid: Grid, expected: Expectation, got: Outputs) -
 
 
 def _working(step: Pass, scene: Scene) -> dict[str, Array]:
-    """The arrays that the law, and any that it calls, name on the way. Taking them from frames spares it a list."""
+    """The arrays that the law, and any that it calls, name on the way, unless with a leading underscore.
+
+    Taking them from frames spares it a list.
+    """
     calls: list[dict[str, Array]] = []
 
     def note(frame: FrameType, event: str, _: object) -> None:
         if event == "return" and frame.f_code in DECLARED:
             calls.append(
-                {k: v for k, v in frame.f_locals.items() if isinstance(v, np.ndarray) and k not in step.inputs}
+                {
+                    k: v
+                    for k, v in frame.f_locals.items()
+                    if isinstance(v, np.ndarray) and k not in step.inputs and k[0] != "_"
+                }
             )
 
     previous = sys.getprofile()

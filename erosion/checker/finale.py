@@ -21,6 +21,7 @@ from erosion.gpu.engine import Field
 from erosion.gpu.passes import Array, Pass
 from erosion.gpu.source import Source
 from erosion.gpu.textures import GLEngine
+from erosion.models.dice import draw
 from erosion.models.model import Ledger
 from erosion.models.parameters import resolve
 from erosion.models.recipe import Recipe
@@ -83,7 +84,8 @@ def _play(recipe: Recipe, sources: Mapping[Pass, Source], steps: int, every: int
 def judge_finale(worker: Worker, finale: Finale, answers: Sequence[Answer], seed: int, verdict: Verdict) -> None:
     """Each of `answers` has already passed by itself."""
     sources = {step: source for answer in answers for step, source in answer.sources().items()}
-    world = World(seed=seed, size=finale.shape) if finale.shape else World()
+    # A failing cell is shown with its uniforms, which must not spell out a teacher's seed.
+    world = World(seed=int(draw(seed)[0]), size=finale.shape) if finale.shape else World()
     recipe = Recipe(finale.model, resolve(finale.model.parameters, finale.settings), world)
     try:
         run = worker.call(

@@ -26,6 +26,7 @@ def judge_loop(worker: Worker, task: Task, loop: HostLoop, file: AnswerFile, see
     recordings: list[Recording] = worker.receive(time_limit())
     worker.restart()
     last = recordings[-1]
+    verdict.cut_short = last.out_of_time
     verdict.output = last.output if last.error else recordings[0].output
     verdict.checks.append(Check("runs", not last.error, last.error, place(last.error_line)))
     if last.error:

@@ -35,7 +35,7 @@ def mutants(task: Task) -> Iterator[Mutant]:
         for number, line in enumerate(lines):
             for changed in [] if _NOT_CODE.match(line) else dict.fromkeys(_changes(line, swaps, bool(task.loop))):
                 text = "\n".join([*lines[:number], changed, *lines[number + 1 :]])
-                files = {**ours.files, name: AnswerFile.of(file.path, text.encode(), shader=not task.loop)}
+                files = {**ours.files, name: AnswerFile.of(file.path, text.encode(), task)}
                 yield Mutant(changed.strip() or f"deleted: {line.strip()}", replace(ours, files=files))
 
 

@@ -19,6 +19,7 @@ from typing import Any
 import moderngl
 import numpy as np
 
+from erosion.checker.limits import confine_python
 from erosion.course.task import HostLoop, Scene
 from erosion.gpu.device import headless
 from erosion.gpu.passes import Array
@@ -65,6 +66,7 @@ class Recording:
     error: str = ""
     error_line: int = 0
     output: str = ""
+    out_of_time: bool = False
 
 
 class _RefusedError(Exception):
@@ -88,6 +90,7 @@ def record(loop: HostLoop, path: str, text: str, scenes: Sequence[Scene], second
     gl = headless().__enter__()
     gl.gc_mode = None  # type: ignore[assignment]  # moderngl's default, under which release() is safe.
     recorder = _Recorder(gl, loop, path)
+    confine_python(path, lambda: _RefusedError("This opens our solution. Write your own answer."))
     recordings: list[Recording] = []
     for scene in scenes:
         recordings.append(recording := Recording())
@@ -96,6 +99,7 @@ def record(loop: HostLoop, path: str, text: str, scenes: Sequence[Scene], second
                 recorder.run(text, scene, recording)
             except BaseException as error:
                 recording.error, recording.error_line = _described(error, path, seconds)
+                recording.out_of_time = isinstance(error, KeyboardInterrupt)
         recording.output = output.getvalue()
         if recording.error:
             break
@@ -109,6 +113,8 @@ def _described(error: BaseException, path: str, seconds: float) -> tuple[str, in
     message = f"{type(error).__name__}: {error}"[:_MAX_OUTPUT]
     if isinstance(error, KeyboardInterrupt):
         message = f"It was still running here after {seconds:g} s. Look for a loop that never ends."
+    elif isinstance(error, MemoryError):
+        message = "It ran out of memory here. The textures that you are given are all that it needs."
     elif isinstance(error, SystemExit):
         message = "It exits here. Return the textures from simulate instead."
     elif isinstance(error, KeyError):

@@ -1,5 +1,6 @@
 """Judging one pass by itself, on reference inputs."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -53,6 +54,9 @@ class PassJudge:
         verdict.checks.append(Check("compiles", True))
         advice = {"loads-outside": f" {self.task.grid.advice}"}
         faults = [replace(fault, message=fault.message + advice.get(fault.id, "")) for fault in run.faults]
+        for keyword in (each for each in self.task.keywords if each.step is self.step):
+            if not re.search(rf"\b{keyword.word}\b", source.text):
+                faults.append(Problem(keyword.why, id=f"no-{keyword.word}"))
         verdict.checks += rule_checks(faults)
         verdict.mistakes += [Diagnosis(fault.id, fault.message) for fault in faults]
         verdict.notes += [Check("note", True, note.message, note.place) for note in run.notes]

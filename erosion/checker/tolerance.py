@@ -10,6 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from erosion.course.task import Scene, Task
+from erosion.errors import InputError
 from erosion.gpu.passes import Array, Pass, Shape, shape_of
 
 EPSILON = float(np.finfo("f4").eps)
@@ -48,6 +49,9 @@ def expect(task: Task, step: Pass, scene: Scene, wild: bool = False) -> Expectat
     """A `wild` scene comes from a run, and may lie on a jump in the law by chance. Either side of that is right."""
     inputs = {name: kind.exact(scene.fields[name]) for name, kind in step.inputs.items()}
     values = step.reference(inputs, scene.parameters)
+    for name, kind in step.outputs.items():
+        if values[name].shape != (right := kind.dimensions(scene.output_shape(step))):
+            raise InputError(f"From {step.name}'s law, {name} has the shape {values[name].shape}. It must be {right}.")
     real = [name for name, kind in step.outputs.items() if kind.dtype == "f4" and not task.exact]
     if wild:
         spread = _spread(task, step, scene, values, _WILD_TRIALS, _ROUNDINGS * EPSILON)

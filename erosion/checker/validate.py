@@ -18,7 +18,7 @@ def with_edits(task: Task, ways: Sequence[Mapping[str, str]], expressions: bool 
     for name, file in solution(task).files.items():
         text = file.loaded.text if isinstance(file.loaded, Source) else file.text
         text = edited(text, ways, lambda _, __, new: f"({new})" if expressions and not task.loop else new)
-        files[name] = AnswerFile.of(file.path, text.encode(), shader=not task.loop)
+        files[name] = AnswerFile.of(file.path, text.encode(), task)
     return replace(solution(task), files=files)
 
 

@@ -39,7 +39,7 @@ class Case:
     """The cell's own value, then each neighbour's, which is NaN where there is no neighbour."""
     beside: dict[str, list[float]]
     """The reference's intermediate values for each neighbour."""
-    tables: dict[str, list[float]]
+    tables: dict[str, list[list[float]]]
     """Small inputs of another shape, whole and in row order."""
     parameters: dict[str, float]
     working: dict[str, list[float]]
@@ -77,6 +77,8 @@ class Verdict:
     """Whether the answer is still the stub."""
     file: str = ""
     """The one at fault, in a task that has several."""
+    cut_short: bool = False
+    """Whether it ran out of time or crashed, which other work on the machine can cause."""
     checks: list[Check] = field(default_factory=list)
     mistakes: list[Diagnosis] = field(default_factory=list)
     pattern: str = ""

@@ -45,6 +45,20 @@ def _setting(text: str) -> tuple[str, str]:
     return name.strip().lower().replace("-", "_"), value.strip()
 
 
+def _weight(text: str) -> tuple[str, float]:
+    match = re.fullmatch(r"\s*(.+?)\s*=\s*([0-9]{1,6}(\.[0-9]*)?|\.[0-9]+)\s*", text)
+    if not match:
+        raise argparse.ArgumentTypeError(f"'{text}' is not a task and its marks, such as river=2.5")
+    return match[1], float(match[2])
+
+
+def _shard(text: str) -> tuple[int, int]:
+    match = re.fullmatch(r"\s*([0-9]{1,4})\s*/\s*([0-9]{1,4})\s*", text)
+    if not match or not 1 <= int(match[1]) <= int(match[2]):
+        raise argparse.ArgumentTypeError(f"'{text}' is not a part such as 2/4, counting from 1")
+    return int(match[1]), int(match[2])
+
+
 def _path(text: str) -> Path:
     try:
         return Path(text).expanduser()
@@ -81,7 +95,7 @@ def _world(parser: argparse.ArgumentParser, model: str) -> None:
 
 def parse(arguments: list[str]) -> argparse.Namespace:
     root = _Parser(prog="erosion", description="Learn GPU compute by carving a river.", allow_abbrev=False)
-    root.set_defaults(command="learn.begin", uses_worker=False)
+    root.set_defaults(command="learn.begin", uses_worker=False, extra=None, in_workspace=True)
     root.add_argument(
         "--version", action="store_const", const="doctor.version", dest="command", help="print the release"
     )
@@ -116,7 +130,10 @@ def parse(arguments: list[str]) -> argparse.Namespace:
     which.add_argument("--solutions", action="store_true", help="check our answers in place of yours")
     which.add_argument("--file", type=_path, metavar="PATH", help="check this file or folder; needs no workspace")
     _checking(check)
-    check.add_argument("--json", action="store_true", help="print one JSON document and nothing else")
+    check.add_argument("--started", action="store_true", help="only those that are no longer the stub")
+    form = check.add_mutually_exclusive_group()
+    form.add_argument("--json", action="store_true", help="print one JSON document and nothing else")
+    form.add_argument("--annotate", action="store_true", help="also mark each failing line for GitHub Actions")
     check.add_argument("--junit", type=_path, metavar="F", help="also write JUnit XML")
     check.add_argument("--report", type=_path, metavar="DIR", help="also write DIR/index.html")
 
@@ -169,6 +186,23 @@ def parse(arguments: list[str]) -> argparse.Namespace:
     )
     validate.add_argument("names", nargs="*", metavar="TASK|CHAPTER", help="every task if left out")
     validate.add_argument("--mutants", action="store_true", help="also mutate each solution mechanically")
+    grade = command("grade", "grade.grade", "for teachers: grade a folder of submissions")
+    grade.add_argument(
+        "folders", nargs="+", type=_path, metavar="DIR", help="it holds a folder or a zip for each learner"
+    )
+    grade.add_argument("--seed", type=_whole(0), metavar="N", help="your private seed; a random one if left out")
+    grade.add_argument("--out", type=_path, default=Path("grades"), metavar="DIR", help="where the results go (grades)")
+    grade.add_argument("--only", action="append", default=[], metavar="TASK|CHAPTER,...", help="every task if left out")
+    grade.add_argument(
+        "--weight", type=_weight, action="append", default=[], metavar="TASK|CHAPTER=N", help="marks for each task (1)"
+    )
+    grade.add_argument("--roster", type=_path, metavar="F", help="a name a line, to find who is missing")
+    grade.add_argument("--jobs", type=_whole(1), metavar="N", help="how many to grade at once; one a core if left out")
+    grade.add_argument("--shard", type=_shard, default=(1, 1), metavar="K/N", help="grade only the K-th of N parts")
+    grade.add_argument("--merge", action="store_true", help="join the results of shards, which are the DIRs")
+    grade.add_argument("--json", action="store_true", help="print one JSON document and nothing else")
+    for parser in init, check, validate, grade:
+        parser.add_argument("--extra", type=_path, metavar="DIR", help="a folder of a teacher's own tasks")
     bench = command("bench", "bench.bench", "time the models, the learning loop and the commands")
     bench.add_argument(
         "parts",
@@ -177,6 +211,10 @@ def parse(arguments: list[str]) -> argparse.Namespace:
         help="step, loop, commands, records, drain, planet, grade or viewer; all if left out",
     )
     bench.add_argument("--json", action="store_true", help="print one JSON document and nothing else")
+
+    # These never run a workspace's task.py, which in a learner's folder is the learner's to change.
+    for name in "grade", "drain", "run", "replay", "view", "doctor", "bench":
+        commands.choices[name].set_defaults(in_workspace=False)
 
     if arguments and not arguments[0].startswith("-") and arguments[0] not in commands.choices:
         raise unknown("command", arguments[0], commands.choices)

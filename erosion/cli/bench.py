@@ -9,7 +9,7 @@ from dataclasses import asdict
 from itertools import groupby
 from pathlib import Path
 
-from erosion.bench import commands, drain, loop, planet, records, step, viewer
+from erosion.bench import commands, drain, grade, loop, planet, records, step, viewer
 from erosion.bench.designs import LIBRARY
 from erosion.bench.figure import Figure
 from erosion.errors import unknown
@@ -25,6 +25,7 @@ _PARTS: dict[str, Callable[[Path], Iterator[Figure]]] = {
     "records": records.measure,
     "drain": drain.measure,
     "planet": planet.measure,
+    "grade": grade.measure,
     "viewer": lambda _: viewer.measure(),
 }
 

@@ -1,5 +1,6 @@
 """The commands that judge: check, try and validate."""
 
+import os
 import subprocess
 import sys
 from argparse import Namespace
@@ -13,13 +14,14 @@ from erosion.checker.checker import Checker
 from erosion.checker.shaders import Options
 from erosion.checker.verdict import Check, Verdict
 from erosion.course.catalogue import TASKS, find_tasks, primers
-from erosion.course.task import Task
+from erosion.course.task import EXTRA, Task
 from erosion.errors import InputError, unknown
 from erosion.files import write_atomically
 from erosion.gpu.source import read_bytes
 from erosion.learner import progress
 from erosion.learner.marking import add_timings, mark, print_notices
 from erosion.learner.workspace import Workspace
+from erosion.report import machine
 from erosion.report.console import Screen, shown
 from erosion.report.terminal import print_verdict
 
@@ -37,12 +39,18 @@ def check(options: Namespace) -> int:
         answers = partial(_from_file, options.file, tasks[0])
     elif workspace:
         answers = workspace.answer
-        current = None if tasks else progress.current_task(workspace)
+        current = None if tasks or options.started else progress.current_task(workspace)
         tasks = [current] if current else tasks
+    tasks = tasks or list(TASKS)
+    if options.started:
+        idle = progress.Status.NEW, progress.Status.MISSING
+        tasks = [task for task in tasks if progress.status(workspace or Workspace.here(), task) not in idle]
     _refuse_to_overwrite(options)
 
-    screen, verdicts = Screen(), []
-    for task in tasks or TASKS:
+    screen, verdicts, pause = Screen(), [], os.urandom(12).hex()
+    if options.annotate:  # Whatever the learner's files and code say is then only text to GitHub.
+        print(f"::stop-commands::{pause}", flush=True)
+    for task in tasks:
         try:
             verdict = mark(checker, workspace, task) if workspace else checker.check(answers(task), answers)
             if not options.json and not options.solutions:
@@ -55,6 +63,12 @@ def check(options: Namespace) -> int:
         if not options.json:
             print_verdict(screen, verdict)
     _report(options, screen, verdicts)
+    if options.annotate:
+        print(f"::{pause}::")
+        for task, verdict in zip(tasks, verdicts, strict=True):
+            folder = workspace.folder(task) if workspace else task.solution_folder
+            if not verdict.passed:
+                print(machine.annotation(verdict, options.file or folder / (verdict.file or task.files[0])))
     if workspace:
         print_notices(workspace)
     return int(not all(verdict.passed for verdict in verdicts))
@@ -69,11 +83,11 @@ def _from_file(where: Path, named: Task, task: Task) -> Answer:
 
 
 def _report(options: Namespace, screen: Screen, verdicts: list[Verdict]) -> None:
-    from erosion.report import machine
-
     renderer = options.worker.renderer()
     if options.junit:
-        write_atomically(options.junit, machine.as_junit(verdicts))
+        write_atomically(
+            options.junit, machine.as_junit({"erosion": {v.task: machine.explanation(v) for v in verdicts}})
+        )
     if options.report:
         from erosion.report.html import as_html
 
@@ -113,7 +127,7 @@ def try_out(options: Namespace) -> int:
     options.worker.renderer()
     if path.suffix == ".py":
         return int(subprocess.run([sys.executable, path], check=False).returncode != 0)
-    file = AnswerFile.of(path, read_bytes(path), workspace.includes if workspace else [])
+    file = AnswerFile.of(path, read_bytes(path), None, workspace.includes if workspace else [])
     verdict, result = play(options.worker, file, options.cell)
     grids = (
         {}
@@ -136,7 +150,7 @@ def validate(options: Namespace) -> int:
     screen, faults = Screen(), 0
     checker, quick = Checker(options.worker, Options()), Checker(options.worker, Options(diagnose=False))
     total: Counter[str] = Counter()
-    for task in find_tasks(options.names) or TASKS:
+    for task in find_tasks(options.names or [EXTRA] * bool(options.extra)) or TASKS:
         checks = list(soundness.validate(checker, task))
         problems = [f"not so: {check.name} ({check.message})" for check in checks if not check.passed]
         screen.say(f"{task.id}: {len(checks) - len(problems)} of {len(checks)} checks hold", "bold")

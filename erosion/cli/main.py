@@ -9,8 +9,10 @@ import locale
 import os
 import signal
 import sys
+from argparse import Namespace
 from collections.abc import Sequence
 from contextlib import ExitStack
+from pathlib import Path
 
 from erosion.checker.worker import Worker
 from erosion.cli.arguments import parse
@@ -40,6 +42,11 @@ def main(argv: Sequence[str] | None = None) -> int:
         message = f"Cannot use{about}: {error.strerror or error}. Check the path, its permissions and the free space."
     except MemoryError:
         message = "This machine has run out of memory. Use a smaller grid."
+    except Exception as error:
+        from erosion.course.extra import authors_fault
+
+        if not (message := authors_fault(error)):
+            raise
     from erosion.report.console import Screen
 
     Screen(stderr=True).say(f"erosion: {message}", "red")
@@ -56,10 +63,22 @@ def _run(arguments: list[str]) -> int:
             options.worker = stack.enter_context(Worker())
         module, function = options.command.split(".")
         command = getattr(importlib.import_module(f"erosion.cli.{module}"), function)
+        if options.extra or (options.in_workspace and module != "doctor"):
+            _load_extra(options)
         gc.freeze()  # What has been imported stays, so neither a collection nor the exit need look through it.
         status: int = command(options)
         sys.stdout.flush()
         return status
+
+
+def _load_extra(options: Namespace) -> None:
+    from erosion.course.catalogue import add_tasks
+    from erosion.learner.workspace import Workspace
+
+    if options.extra:
+        add_tasks(options.extra)
+    elif workspace := Workspace.around(getattr(options, "folder", None) or Path.cwd()):
+        workspace.load_extra()
 
 
 def _prepare_streams() -> None:

@@ -6,7 +6,7 @@ import numpy as np
 
 from erosion.course import lakes_scenes as scenes
 from erosion.course import serial
-from erosion.course.task import Chapter, Finale, Property, Repetition, Scene, Task
+from erosion.course.task import Chapter, Finale, Keyword, Property, Repetition, Scene, Task
 from erosion.gpu.passes import Array
 from erosion.models.drainage import laws as drainage
 from erosion.models.drainage.network import network, slopes, upstream
@@ -240,6 +240,9 @@ cut_and_silt = Task(
     "cut-and-silt",
     scenes.beds,
     (laws.cut, laws.silt),
+    keywords=(
+        Keyword("precise", laws.cut, "Nothing here is `precise`, so a GPU's compiler may simplify the booking away."),
+    ),
     defaults={name: scenes.QUOTED[name] for name in ("spacing", "soil_cut", "rock_cut")},
     grid=EIGHT,
     properties=(

@@ -43,7 +43,7 @@ def maze(side: int) -> Array:
 def land(name: str, height: Array, seed: int, outlet: Array | None = None) -> Scene:
     """Heights are in eighths, so two slopes are either equal or well apart."""
     outlet = height == height.min() if outlet is None else outlet
-    values = QUOTED | {"hexes": 0, "seed": seed % 2**32}
+    values = QUOTED | {"hexes": 0, "seed": int(np.random.default_rng(seed).integers(2**32))}
     return Scene.of(name, {"height": np.round(8.0 * height) / 8, "outlet": outlet.astype("i4")}, values)
 
 

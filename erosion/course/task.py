@@ -10,10 +10,15 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from erosion.assets import asset
+from erosion.errors import InputError
 from erosion.gpu.engine import Field
 from erosion.gpu.passes import Array, Pass, Shape, format_of, shape_of
+from erosion.gpu.source import read_text
 from erosion.models.grids import FOUR, Grid
 from erosion.models.scheduling import Desk
+
+EXTRA = "extra"
+"""The chapter of a teacher's own tasks, and the folder in which a workspace keeps them."""
 
 if TYPE_CHECKING:  # The worker imports this module, and need not wait for the models.
     from erosion.models.model import Event, Ledger, Model
@@ -92,6 +97,15 @@ class Property:
     """What is wrong, as a clause, or "" if nothing is."""
     mistake: str = ""
     """The id of the mistake that this shows, if no output can."""
+
+
+@dataclass(frozen=True)
+class Keyword:
+    """A word that a shader must use, because without it some drivers go wrong and others do not."""
+
+    word: str
+    step: Pass
+    why: str
 
 
 @dataclass(frozen=True)
@@ -200,21 +214,37 @@ class Task:
     grid: Grid = FOUR
     properties: tuple[Property, ...] = ()
     repetition: Repetition | None = None
+    keywords: tuple[Keyword, ...] = ()
     exact: bool = False
     """Whether its passes only compare and copy, so that even real numbers must match bit for bit."""
 
     def scenes_for(self, step: Pass, seed: int) -> list[Scene]:
         """Those that have what one of its passes reads."""
-        return [s for s in self.scenes(seed) if step.inputs.keys() <= s.fields.keys() and s.only in (None, step)]
+        scenes = [s for s in self.scenes(seed) if step.inputs.keys() <= s.fields.keys() and s.only in (None, step)]
+        if not scenes or not all(step.uniforms.keys() <= scene.parameters.keys() for scene in scenes):
+            needs = ", ".join([*step.inputs, *step.uniforms])
+            raise InputError(
+                f"The scenes of {self.id} do not have all that {step.name} takes: {needs}. Add them there."
+            )
+        return scenes
+
+    @property
+    def own_law(self) -> str:
+        """For a teacher's own task, the text of its task.py. Empty for one of ours."""
+        return read_text(Path(self.passes[0].module)) if self._is_extra else ""
+
+    @property
+    def _is_extra(self) -> bool:
+        return any(step.module.endswith(".py") for step in self.passes)
 
     @cached_property
     def solution_folder(self) -> Path:
-        return next(asset("solutions").glob(f"*/[0-9][0-9]_{self.id}"))
+        return self.passes[0].shader.parent if self.passes else next(asset("solutions").glob(f"*/[0-9][0-9]_{self.id}"))
 
     @property
     def folder(self) -> Path:
-        """Where it lives below exercises/ and solutions/."""
-        return self.solution_folder.relative_to(asset("solutions"))
+        """Where it lives below exercises/."""
+        return Path(f"99_{EXTRA}", self.id) if self._is_extra else self.solution_folder.relative_to(asset("solutions"))
 
     @property
     def files(self) -> list[str]:
@@ -222,7 +252,7 @@ class Task:
 
     @property
     def brief(self) -> Path:
-        return asset("exercises") / self.folder / "README.md"
+        return (self.solution_folder if self._is_extra else asset("exercises") / self.folder) / "README.md"
 
     def stub(self, file: str) -> Path:
         """The pristine copy. People edit the one in exercises/, even in a clone."""
@@ -238,7 +268,7 @@ class Task:
 
     @property
     def version(self) -> int:
-        return int(self.data["version"])
+        return int(self.data.get("version", 1))
 
     @property
     def primer(self) -> str:
@@ -258,7 +288,7 @@ class Task:
     def mistakes(self) -> list[Mistake]:
         common = _read_toml(asset("solutions", "common.toml"))["mistakes"]
         chosen = [entry for entry in common if entry["id"] in self.data.get("common_mistakes", [])]
-        return [Mistake(**entry) for entry in self.data["mistakes"] + chosen]
+        return [Mistake(**entry) for entry in self.data.get("mistakes", []) + chosen]
 
 
 @dataclass(frozen=True)
@@ -268,4 +298,4 @@ class Chapter:
 
 
 def _read_toml(path: Path) -> dict[str, Any]:
-    return tomllib.loads(path.read_text(encoding="utf-8"))
+    return tomllib.loads(read_text(path))

@@ -10,10 +10,12 @@ the image written, or a tuple of them.
 """
 
 import inspect
+import sys
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
-from types import CodeType
+from types import CodeType, ModuleType
 from typing import Annotated, Any, get_args, get_origin
 
 import numpy as np
@@ -104,7 +106,16 @@ class Pass:
 
 
 def _import_pass(module: str, name: str) -> object:
-    return getattr(__import__(module, fromlist=[name]), name)
+    return getattr(module_at(Path(module)) if module.endswith(".py") else __import__(module, fromlist=[name]), name)
+
+
+@cache
+def module_at(path: Path) -> ModuleType:
+    """A teacher's own file. It is named by its path, so that the worker can find it too."""
+    module = sys.modules[str(path)] = ModuleType(str(path))
+    module.__file__ = str(path)
+    exec(compile(path.read_bytes(), path, "exec"), vars(module))
+    return module
 
 
 def gather(shader: str, resize: Resize | None = None, tile: int = 0) -> Callable[[Callable[..., Any]], Pass]:
@@ -112,16 +123,25 @@ def gather(shader: str, resize: Resize | None = None, tile: int = 0) -> Callable
 
     def declare(law: Callable[..., Any]) -> Pass:
         DECLARED.add(law.__code__)
-        signature = inspect.signature(law)
+        signature = inspect.signature(law, eval_str=True)
         returned = signature.return_annotation
         outputs = get_args(returned) if get_origin(returned) is tuple else [returned]
         arguments = signature.parameters.values()
+        images = {a.name: get_args(a.annotation) for a in arguments if a.kind is not a.KEYWORD_ONLY}
+        if (
+            not images
+            or any(len(details) != 2 for details in images.values())
+            or any(len(get_args(o)) != 3 for o in outputs)
+        ):
+            raise TypeError(
+                f'Give {law.__name__} a signature like (height: Real, *, gain: float) -> Annotated[Real, "name"].'
+            )
         return Pass(
             name=law.__name__,
             module=law.__module__,
-            shader=asset(shader),
+            shader=Path(law.__module__).with_name(shader) if law.__module__.endswith(".py") else asset(shader),
             law=law,
-            inputs={a.name: get_args(a.annotation)[1] for a in arguments if a.kind is not a.KEYWORD_ONLY},
+            inputs={name: kind for name, (_, kind) in images.items()},
             outputs={name: kind for _, kind, name in map(get_args, outputs)},
             uniforms={a.name: a.annotation for a in arguments if a.kind is a.KEYWORD_ONLY},
             resize=resize,

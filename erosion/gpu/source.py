@@ -2,7 +2,7 @@
 
 import io
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,6 +10,9 @@ from erosion.assets import asset
 from erosion.errors import ErosionError
 
 MAX_CHARACTERS = 200_000
+
+Refusal = Callable[[Path], str]
+"""Why a file may not be included, or "" if it may."""
 
 _COMMENT = re.compile(r"//(?:\\\n|[^\n])*|/\*.*?(?:\*/|\Z)", re.DOTALL)
 _INCLUDE = re.compile(r'\s*#\s*include\s*["<]([^">]+)[">]\s*$')
@@ -74,14 +77,14 @@ def read_text(path: Path) -> str:
     return as_text(read_bytes(path))
 
 
-def load(path: Path, text: str | None = None, folders: Sequence[Path] = ()) -> Source:
+def load(path: Path, text: str | None = None, folders: Sequence[Path] = (), refusal: Refusal = lambda _: "") -> Source:
     """Expand the shader at `path`, or `text` as if it were there.
 
     An include is looked for beside the file that names it, then in `folders`, then among ours.
     """
     search = (*folders, asset("shaders", "include"))
     lines, places, size = [], [], 0
-    for line, place in _expand(path, read_text(path) if text is None else text, search, ()):
+    for line, place in _expand(path, read_text(path) if text is None else text, search, (), refusal):
         lines.append(line)
         places.append(place)
         size += len(place.text) + 1
@@ -91,7 +94,9 @@ def load(path: Path, text: str | None = None, folders: Sequence[Path] = ()) -> S
     return Source("\n".join(lines) + "\n", tuple(places))
 
 
-def _expand(path: Path, text: str, search: Sequence[Path], parents: tuple[Path, ...]) -> Iterator[tuple[str, Place]]:
+def _expand(
+    path: Path, text: str, search: Sequence[Path], parents: tuple[Path, ...], refusal: Refusal
+) -> Iterator[tuple[str, Place]]:
     parents = (*parents, path.resolve())
     written = text.split("\n")
     for number, line in enumerate(_without_comments(path, text).split("\n"), 1):
@@ -100,8 +105,10 @@ def _expand(path: Path, text: str, search: Sequence[Path], parents: tuple[Path, 
             found = _find(include[1], (path.parent, *search), place)
             if found.resolve() in parents:
                 raise ShaderError(Problem(f"{include[1]} ends up including itself. Remove this line.", place))
+            if reason := refusal(found):
+                raise ShaderError(Problem(reason, place))
             yield "", place
-            yield from _expand(found, read_text(found), search, parents)
+            yield from _expand(found, read_text(found), search, parents, refusal)
         else:
             yield "" if _NOT_FOR_DRIVERS.match(line) else line, place
 

@@ -53,7 +53,7 @@ def next_hint(workspace: Workspace, verdict: Verdict, task: Task) -> tuple[str, 
     """A heading and a hint. A diagnosed mistake comes first, once; then each call climbs one rung."""
     name = f"hints/{task.id}.json"
     seen = workspace.records.read(name, {"rung": int, "mistakes": list}) or {"rung": 0, "mistakes": []}
-    fresh = [mistake for mistake in verdict.mistakes if mistake.id not in seen["mistakes"]]
+    fresh = [mistake for mistake in verdict.mistakes if mistake.id not in seen["mistakes"] and not verdict.untouched]
     if fresh:
         workspace.records.write(name, {"rung": seen["rung"], "mistakes": seen["mistakes"] + [m.id for m in fresh]})
         return "From your last attempt", "\n\n".join(mistake.message for mistake in fresh)

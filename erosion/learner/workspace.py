@@ -7,11 +7,12 @@ from pathlib import Path
 
 from erosion.assets import asset
 from erosion.checker.answer import Answer, read_answer
-from erosion.course.catalogue import CHAPTERS, TASKS
-from erosion.course.task import Task
+from erosion.course.catalogue import CHAPTERS, TASKS, add_tasks
+from erosion.course.task import EXTRA, Task
 from erosion.errors import InputError
 from erosion.files import write_atomically
 from erosion.learner.records import Records
+from erosion.learner.starter import starter_files
 
 _MANIFEST = "supplied.json"
 
@@ -41,6 +42,11 @@ class Workspace:
             return workspace
         raise InputError("This is not a workspace. Go to yours, or make one with `erosion init my-course`.")
 
+    def load_extra(self) -> None:
+        """The teacher's own tasks, if `init` has brought any."""
+        if any(self.root.glob(f"{EXTRA}/*/task.py")):
+            add_tasks(self.root / EXTRA)
+
     @property
     def includes(self) -> list[Path]:
         return [self.root / "shaders" / "include"]
@@ -59,8 +65,8 @@ class Workspace:
         """Add what is missing and refresh what nobody has edited. An edited file is never touched."""
         known = self.records.read(_MANIFEST, {"files": dict}).get("files", {})
         changes = Changes()
-        for original, path in self._supplied():
-            name, data = path.relative_to(self.root).as_posix(), original.read_bytes()
+        for path, data in self._supplied():
+            name = path.relative_to(self.root).as_posix()
             present = _digest(path.read_bytes()) if path.exists() else None
             if present not in (None, _digest(data), known.get(name)):
                 changes.kept.append(path)
@@ -72,13 +78,22 @@ class Workspace:
         self.records.write(_MANIFEST, {"files": known})
         return changes
 
-    def _supplied(self) -> Iterator[tuple[Path, Path]]:
+    def _supplied(self) -> Iterator[tuple[Path, bytes]]:
+        originals: dict[Path, Path] = {}
         for task in TASKS:
             folder = self.folder(task)
-            yield task.brief, folder / task.brief.name
-            yield from ((task.stub(name), folder / name) for name in task.files)
+            originals |= {folder / task.brief.name: task.brief} | {
+                folder / name: task.stub(name) for name in task.files
+            }
+            if task.own_law and not task.solution_folder.is_relative_to(self.root / EXTRA):
+                home = task.solution_folder
+                parts = [home / "task.py", home / "task.toml", task.brief, *home.glob("**/*.glsl")]
+                originals |= {self.root / EXTRA / task.id / path.relative_to(home): path for path in parts}
         for pattern in "exercises/README.md", "exercises/primers/*/*.*", "shaders/include/*.glsl":
-            yield from ((path, self.root / path.relative_to(asset())) for path in sorted(asset().glob(pattern)))
+            originals |= {self.root / path.relative_to(asset()): path for path in sorted(asset().glob(pattern))}
+        yield from ((path, original.read_bytes()) for path, original in originals.items())
+        if not (self.root / "solutions").is_dir():  # A clone of the project has its own.
+            yield from ((self.root / name, data) for name, data in starter_files())
 
 
 def _digest(data: bytes) -> str:

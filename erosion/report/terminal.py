@@ -90,8 +90,8 @@ def _print_case(screen: Screen, case: Case) -> None:
     label, width = max(map(len, rows), default=0), max((len(c) for row in rows.values() for c in row), default=0) + 2
     for name, cells in rows.items():
         screen.verbatim(f"  {name:<{label}}" + "".join(f"{cell:>{width}}" for cell in cells), "" if name else "dim")
-    for name, values in case.tables.items():
-        screen.say(f"{name}, in row order: {numbers(values, 4)}", indent=2)
+    for name, texels in case.tables.items():
+        screen.say(f"{name}, in row order: {', '.join(numbers(texel, 4) for texel in texels)}", indent=2)
     if case.parameters:
         screen.say("with " + ", ".join(f"{name}={number(value)}" for name, value in case.parameters.items()), indent=2)
     if case.working:

@@ -51,7 +51,8 @@ def _along(way: Array, hexes: int) -> Array:
 
 @gather("solutions/05_lakes/03_descent/jump.glsl")
 def jump(label: Whole, highest: Real) -> tuple[NextLabel, NextHighest]:
-    return at(label, label), np.maximum(highest, at(highest, label))
+    targets_label, targets_highest = at(label, label), at(highest, label)
+    return targets_label, np.maximum(highest, targets_highest)
 
 
 @gather("shaders/drainage/donors.glsl")
@@ -86,10 +87,10 @@ def compress(to: Array, link: Array, value: Array) -> tuple[Array, Array, Array]
 def discharge(
     donors: Whole, link: Whole, total: Real4, *, hexes: int
 ) -> tuple[NextLink, Annotated[Real4, "next_total"]]:
-    raked, folds = rake(donors, link, hexes)
-    jumped, jumps, ahead = compress(link, link, total)
+    link_if_raked, folds = rake(donors, link, hexes)
+    link_if_jumped, jumps, ahead = compress(link, link, total)
     finished = (beside(total, hexes)[0] * folds).sum(0)
-    return np.where(link == WAIT, raked, jumped), total + finished + ahead * jumps
+    return np.where(link == WAIT, link_if_raked, link_if_jumped), total + finished + ahead * jumps
 
 
 @gather("solutions/05_lakes/05_join-basins/rim.glsl")
@@ -100,8 +101,8 @@ def rim(
     closed = at(outlet, label) == 0
     crossing = np.maximum(height, beside(height, hexes)[0])
     crosses = exists & closed & (basins != label)
-    least = np.where(crosses, pass_keys(crossing, hexes, seed), np.uint64(2**64 - 1)).min(0)
-    return split(least), np.where(closed, WAIT, DONE)
+    _least = np.where(crosses, pass_keys(crossing, hexes, seed), np.uint64(2**64 - 1)).min(0)
+    return split(_least), np.where(closed, WAIT, DONE)
 
 
 @gather("shaders/drainage/lowest.glsl")

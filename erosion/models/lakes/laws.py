@@ -4,7 +4,7 @@ from typing import Annotated
 
 import numpy as np
 
-from erosion.gpu.passes import Real, Real2, Real4, Whole, gather, shape_of
+from erosion.gpu.passes import Array, Real, Real2, Real4, Whole, gather, shape_of
 from erosion.models.drainage.laws import DONE, WAIT, NextLink, compress, gives, rake
 from erosion.models.drainage.ways import beside, lengths, neighbours
 from erosion.models.grids import at, numbered
@@ -23,17 +23,19 @@ Link = Annotated[Whole, "link"]
 def weather(
     height: Real, snow: Real, kind: Whole, days: Real4, *, melt_rate: float
 ) -> tuple[Annotated[Real4, "sky"], Annotated[Real, "next_snow"]]:
-    fallen, water, demand, melted = (np.zeros_like(height) for _ in range(4))
-    for day in days[0]:
-        warmth = day[1] - LAPSE * height
-        fall = day[0] * (kind != OUTLET)
-        rain = fall * np.clip(warmth, 0, 1)
-        snow = snow + (fall - rain)
-        melt = np.minimum(snow, melt_rate * np.maximum(warmth, 0))
-        snow = snow - melt
-        fallen, water, melted = fallen + fall, water + rain + melt, melted + melt
-        demand = demand + day[2] * np.maximum(warmth, 0)
-    return np.dstack([fallen, water, demand, melted]), snow
+    _sky = np.zeros((*height.shape, 4))
+    for _day in days[0]:
+        _sky, snow = _live_through(_sky, snow, _day[0] * (kind != OUTLET), _day[1] - LAPSE * height, _day[2], melt_rate)
+    return _sky, snow
+
+
+def _live_through(
+    sky: Array, snow: Array, fall: Array, warmth: Array, thirst: float, melt_rate: float
+) -> tuple[Array, Array]:
+    rain, thaw = fall * np.clip(warmth, 0, 1), np.maximum(warmth, 0)
+    snow = snow + (fall - rain)
+    melt = np.minimum(snow, melt_rate * thaw)
+    return sky + np.dstack([fall, rain + melt, thirst * thaw, melt]), snow - melt
 
 
 @gather("solutions/05_lakes/01_weather/soil_store.glsl")
@@ -59,18 +61,19 @@ def brim(shed: Real2, exit: Whole, total: Real4) -> tuple[Annotated[Real2, "spil
 def overflow(
     donors: Whole, link: Whole, spill: Real2, *, hexes: int
 ) -> tuple[NextLink, Annotated[Real2, "next_spill"]]:
-    raked, folds = rake(donors, link, hexes)
-    jumped, jumps, ahead = compress(link, link, spill)
+    link_if_raked, folds = rake(donors, link, hexes)
+    link_if_jumped, jumps, ahead = compress(link, link, spill)
     least, gain = spill[..., 0], spill[..., 1] + (beside(spill, hexes)[0] * folds).sum(0)[..., 0]
-    least = np.where((link == WAIT) & (raked == DONE), np.maximum(least, gain), least)
+    least = np.where((link == WAIT) & (link_if_raked == DONE), np.maximum(least, gain), least)
     both = np.dstack([np.maximum(least, ahead[..., 0] + gain), gain + ahead[..., 1]])
-    return np.where(link == WAIT, raked, jumped), np.where(jumps, both, np.dstack([least, gain]))
+    return np.where(link == WAIT, link_if_raked, link_if_jumped), np.where(jumps, both, np.dstack([least, gain]))
 
 
 @gather("solutions/05_lakes/07_lake-level/sound.glsl")
 def sound(room: Real, exit: Whole, drawdown: Real) -> tuple[Annotated[Real4, "total"], Link]:
-    deep, nothing = np.maximum(room - at(drawdown, exit), 0), np.zeros_like(room)
-    return np.dstack([deep, deep > 0, nothing, nothing]), np.full(room.shape, WAIT)
+    lakes_drawdown, _zero = at(drawdown, exit), np.zeros_like(room)
+    deep = np.maximum(room - lakes_drawdown, 0)
+    return np.dstack([deep, deep > 0, _zero, _zero]), np.full(room.shape, WAIT)
 
 
 @gather("solutions/05_lakes/07_lake-level/newton.glsl")
@@ -82,9 +85,12 @@ def newton(drawdown: Real, total: Real4, volume: Real) -> Annotated[Real, "next_
 
 @gather("solutions/05_lakes/07_lake-level/spread.glsl")
 def spread(room: Real, exit: Whole, drawdown: Real, total: Real4, volume: Real) -> Annotated[Real, "depth"]:
-    deep, held, wanted = np.maximum(room - at(drawdown, exit), 0), at(total[..., 0], exit), at(volume, exit)
+    lakes_drawdown, lakes_total, lakes_volume = at(drawdown, exit), at(total[..., 0], exit), at(volume, exit)
+    deep, is_exit = np.maximum(room - lakes_drawdown, 0), exit == numbered(exit.shape)
     return np.asarray(
-        np.where(held > 0, deep * wanted / np.where(held > 0, held, 1), wanted * (exit == numbered(exit.shape)))
+        np.where(
+            lakes_total > 0, deep * lakes_volume / np.where(lakes_total > 0, lakes_total, 1), lakes_volume * is_exit
+        )
     )
 
 
@@ -106,8 +112,8 @@ def cut(
     senders, exists = beside(receiver, hexes)
     rise = np.where(exists & (senders == numbered(level.shape)), beside(level, hexes)[0] - level, np.inf).min(0)
     on_land = np.minimum(rise / 4, MOST_SILT * np.maximum(1 - power / STILL_POWER, 0))
-    space, nothing = free * np.where(lake, room / 4, on_land), np.zeros_like(level)
-    return np.dstack([from_soil, from_rock, space, nothing]), np.dstack([nothing, from_soil + from_rock - space])
+    space, _zero = free * np.where(lake, room / 4, on_land), np.zeros_like(level)
+    return np.dstack([from_soil, from_rock, space, _zero]), np.dstack([_zero, from_soil + from_rock - space])
 
 
 @gather("solutions/05_lakes/08_cut-and-silt/silt.glsl")

@@ -1,0 +1,37 @@
+"""Grading a class."""
+
+import random
+from collections.abc import Iterator
+from pathlib import Path
+
+from erosion.bench.commands import EROSION, timed
+from erosion.bench.figure import Figure
+from erosion.checker.answer import solution
+from erosion.checker.validate import with_edits
+from erosion.course.catalogue import find_tasks
+
+_WRONG = 0.3
+
+
+def enrol(folder: Path, learners: int) -> None:
+    """Every answer is code that no cache has seen, and three in ten make one of the known mistakes."""
+    chance = random.Random()
+    for number in range(learners):
+        for task in find_tasks(["rivers"]):
+            mistake = chance.choice(task.mistakes)
+            answer = (
+                with_edits(task, mistake.edits[:1], bool(mistake.message))
+                if chance.random() < _WRONG
+                else solution(task)
+            )
+            novelty = f"void main() {{ if (gl_NumWorkGroups.z == {chance.randrange(2, 2**31)}u) return;"
+            for name, file in answer.files.items():
+                (path := folder / f"learner{number}" / "exercises" / task.folder / name).parent.mkdir(parents=True)
+                path.write_text(file.text.replace("void main() {", novelty), encoding="utf-8")
+
+
+def measure(folder: Path) -> Iterator[Figure]:
+    for learners in 3, 30:
+        enrol(folder / f"class{learners}", learners)
+        command = [*EROSION, "grade", f"class{learners}", "--only", "rivers", "--out", f"grades{learners}"]
+        yield Figure("Grading the rivers chapter", f"{learners} submissions", timed(command, folder), "s")

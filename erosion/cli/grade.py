@@ -1,0 +1,113 @@
+"""The grade command."""
+
+import hashlib
+import json
+import os
+import tempfile
+from argparse import Namespace
+from pathlib import Path
+
+from rich.progress import track
+
+from erosion.checker.answer import solution
+from erosion.course.catalogue import TASKS, find_tasks
+from erosion.course.task import Task
+from erosion.errors import InputError
+from erosion.grading import submissions
+from erosion.grading.answers import Answers
+from erosion.grading.batch import mark_all
+from erosion.grading.book import Book, Entry, forget_others, merged, seed_for
+from erosion.grading.reports import Results
+from erosion.report.console import Screen, shown
+from erosion.runs.folder import claimed
+from erosion.runs.plan import release
+
+_MOST_JOBS = 16
+"""By default. Each takes about half a GB."""
+
+
+def grade(options: Namespace) -> int:
+    if options.folders[1:] and not options.merge:
+        raise InputError("Name one folder that holds all the submissions. To join the results of shards, add --merge.")
+    if options.shard[1] > 1 and options.seed is None:
+        raise InputError("Every shard must use the same scenes. Give them all one --seed.")
+    with claimed(options.out) as folder:
+        results = Results(merged(options.folders, folder) if options.merge else _mark(options, folder))
+        results.write()
+    _tell(results, Screen(stderr=options.json))
+    if options.json:
+        rows = [
+            {
+                "learner": row.entry.learner,
+                "submission": row.entry.name,
+                "score": row.score,
+                "tasks": row.points,
+                "flags": row.flags,
+            }
+            for row in results.rows
+        ]
+        print(json.dumps({"out_of": results.out_of, "out": str(folder), "grades": rows}, indent=1))
+    return 0
+
+
+def _weights(options: Namespace) -> dict[Task, float]:
+    chosen = find_tasks([name for names in options.only for name in names.split(",") if name.strip()]) or TASKS
+    weights = dict.fromkeys(chosen, 1.0)
+    for name, weight in options.weight:
+        for task in find_tasks([name]):
+            if task not in weights:
+                raise InputError(f"{task.id} has a weight, but --only leaves it out. Add it there, or drop the weight.")
+            weights[task] = weight
+    return weights
+
+
+def _mark(options: Namespace, folder: Path) -> Book:
+    weights, seed, (shard, shards) = _weights(options), seed_for(folder, options.seed), options.shard
+    tasks = list(weights)
+    # A mark stands until the answers, the seed or the tasks change.
+    terms = [seed, release(), [(task.id, task.version, solution(task).digest, task.own_law) for task in tasks]]
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        found = submissions.find(options.folders[0], Path(scratch), folder, options.roster)
+        roots = {each.name: each.root.resolve() for each in found if each.root}
+        digests = {name: ascii([Answers(root).digest(tasks), terms]) for name, root in roots.items()}
+        entries = [
+            Entry(each.name, each.learner, list(each.notes), _hashed(digests.get(each.name)), number % shards + 1)
+            for number, each in enumerate(found)
+        ]
+        book = Book(
+            folder.resolve(), seed, {task.id: weight for task, weight in weights.items()}, entries, [shard], shards
+        )
+        forget_others(book, Book.load(folder))
+        book.save()
+        jobs, errors = options.jobs or min(os.cpu_count() or 1, _MOST_JOBS), Screen(stderr=True)
+        marking = mark_all(
+            book, roots, jobs, options.extra and options.extra.resolve(), Path(tempfile.mkdtemp(dir=scratch))
+        )
+        total = sum(book.marks(entry) is None for entry in book.covered)
+        try:
+            for _ in track(marking, "grading", total, console=errors, transient=True, disable=not errors.is_terminal):
+                pass
+        except KeyboardInterrupt:
+            errors.say("Stopped. The same command carries on from here.")
+            raise
+    return book
+
+
+def _hashed(text: str | None) -> str:
+    return hashlib.sha256(text.encode()).hexdigest() if text else ""
+
+
+def _tell(results: Results, screen: Screen) -> None:
+    graded = [row for row in results.rows if row.marks]
+    mean = sum(row.score for row in graded) / max(len(graded), 1)
+    screen.say(f"Graded {len(graded)}, with a mean of {mean:.3g} out of {results.out_of:g}.", "bold")
+    for row in results.rows:
+        for note in row.entry.notes:
+            screen.say(f"{row.entry.name}: {note}", "yellow", indent=2)
+    if copies := sum(len(row.flags) > len(row.entry.notes) for row in graded):
+        screen.say(f"{copies} flagged for a verbatim copy. That costs no marks by itself.", "yellow", indent=2)
+    if slips := results.slips()[:5]:
+        screen.say("The commonest mistakes:", "bold")
+    for slip in slips:
+        screen.verbatim(f"{slip.learners:>5}  {slip.task}: {slip.mistake}")
+    screen.verbatim(f"See grades.csv and index.html in {shown(results.book.folder)}", "bold")

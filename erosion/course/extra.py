@@ -1,0 +1,55 @@
+"""A teacher's own tasks: a folder with one folder in it for each."""
+
+import re
+import traceback
+from pathlib import Path
+
+from erosion.course.task import Task
+from erosion.errors import InputError
+from erosion.gpu.passes import module_at
+
+_PAGE = "docs/adding-a-task.md says what a task is made of."
+
+
+def load_tasks(folder: Path) -> list[Task]:
+    """This runs each one's task.py."""
+    paths = [folder / "task.py"] if (folder / "task.py").is_file() else sorted(folder.glob("*/task.py"))
+    if not paths:
+        raise InputError(f"There is no task.py in {folder}, or in a folder in it. {_PAGE}")
+    return [_load(path.resolve()) for path in paths]
+
+
+def _load(path: Path) -> Task:
+    try:
+        task = getattr(module_at(path), "TASK", None)
+    except Exception as error:
+        raise InputError(authors_fault(error) or f"{path}: {type(error).__name__}: {error}") from None
+    if not isinstance(task, Task) or not task.passes:
+        raise InputError(f"{path} must end with TASK = Task(id, scenes, (its pass,)). {_PAGE}")
+    if not re.fullmatch(r"[a-z][a-z0-9-]*", task.id):
+        raise InputError(f"The id in {path} is '{task.id}'. Use lower-case letters, digits and hyphens.")
+    needed = [
+        task.brief,
+        path.with_name("task.toml"),
+        *(step.shader for step in task.passes),
+        *map(task.stub, task.files),
+    ]
+    if lacking := next((file for file in needed if not file.is_file()), None):
+        raise InputError(f"{task.id} has no {lacking}. {_PAGE}")
+    try:
+        _ = task.title, task.version, task.hints[0], task.mistakes
+    except (KeyError, IndexError, TypeError, ValueError) as error:
+        raise InputError(
+            f"{path.with_name('task.toml')} is not right ({error!r}). It needs a title and hints. {_PAGE}"
+        ) from None
+    return task
+
+
+def authors_fault(error: BaseException) -> str:
+    """The file, line and error, if it was raised in a teacher's own task.py."""
+    if isinstance(error, SyntaxError) and error.filename:
+        return f"{error.filename}:{error.lineno}: SyntaxError: {error.msg}"
+    for frame, line in reversed(list(traceback.walk_tb(error.__traceback__))):
+        if str(frame.f_globals.get("__name__")).endswith("task.py"):
+            return f"{frame.f_code.co_filename}:{line}: {type(error).__name__}: {error}"
+    return ""

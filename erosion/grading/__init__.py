@@ -1,0 +1,1 @@
+"""Grading a class: finding submissions, marking them in parallel, and reporting."""

@@ -1,0 +1,201 @@
+"""Grading a class as it really arrives."""
+
+import csv
+import json
+import shutil
+import signal
+import subprocess
+import zipfile
+from xml.etree import ElementTree
+
+import pytest
+from support import COMMAND, ROOT, environment, erosion, erosion_json, eventually, solution_text
+
+from erosion.course.catalogue import find_task
+
+TWO = ("--only", "drop-total,move-water", "--seed", 90210)
+OURS = {task: solution_text(task) for task in ("drop-total", "move-water", "ping-pong", "river")}
+OWN = {task: (ROOT / "tests/answers" / task / "vectors.glsl").read_text() for task in ("drop-total", "move-water")}
+NO_RAIN = OWN | {"move-water": solution_text("move-water", (" + rain", ""))}
+
+
+def submit(root, answers, loose=False):
+    for name, text in answers.items():
+        task = find_task(name)
+        path = root / task.files[0] if loose else root / "exercises" / task.folder / task.files[0]
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text)
+    return root
+
+
+def zipped(folder, target, separator="/"):
+    with zipfile.ZipFile(target, "w") as archive:
+        for path in folder.rglob("*.*"):
+            archive.writestr(separator.join(path.relative_to(folder.parent).parts), path.read_bytes())
+        archive.writestr("__MACOSX/exercises/._drop_total.glsl", "junk")
+        archive.writestr("../escaped.glsl", "junk")
+    shutil.rmtree(folder)
+
+
+def grades(folder):
+    with (folder / "grades.csv").open(encoding="utf-8-sig", newline="") as file:
+        return {row["submission"]: row for row in csv.DictReader(file)}
+
+
+def scores(folder):
+    return {name: float(row["score"]) for name, row in grades(folder).items()}
+
+
+def test_a_class_in_every_wrapping_gets_every_report(tmp_path, page):
+    pile, out = tmp_path / "pile", tmp_path / "grades"
+    submit(pile / "a1/course/deeper", OWN)
+    zipped(submit(pile / "a2", NO_RAIN), pile / "A2.ZIP", "\\")
+    submit(pile / "evening/a3", NO_RAIN, loose=True)
+    zipped(submit(pile / "evening/a4_77_file/work", OURS), pile / "evening/a4_77_file/work.zip")
+    zipped(submit(pile / "a1 (1)", {"drop-total": OWN["drop-total"]}), pile / "a1 (1).zip")
+    (pile / "evening/a5").mkdir()
+    (pile / "a6.zip").write_text("not a zip")
+    submit(pile / "=<b>1+1", {"drop-total": "<script>alert(1)</script>"})
+    (tmp_path / "roster.csv").write_bytes("\ufeffName\r\na1\r\nA2;\r\n\r\na3\r\na4\r\na5\r\na6\r\na7\r\n".encode())
+
+    said = erosion("grade", "pile", *TWO, "--weight", "move-water=2.5", "--roster", "roster.csv", cwd=tmp_path).stdout
+    rows = grades(out)
+    assert {row["learner"] for row in rows.values()} == {"a1", "A2", "a3", "a4", "a5", "a6", "a7", "'=<b>1+1"}
+    assert scores(out) == {
+        "a1": 3.5, "A2.ZIP": 1, "evening/a3": 1, "evening/a4_77_file": 3.5, "a1 (1).zip": 1,
+        "evening/a5": 0, "a6.zip": 0, "a7": 0, "'=<b>1+1": 0,
+    }  # fmt: skip
+    flags = {name: row["flags"] for name, row in rows.items()}
+    assert "duplicate: also submitted as a1 (1).zip" in flags["a1"]
+    assert flags["evening/a4_77_file"] == "copy of our solution: drop-total, move-water"
+    assert "move-water is the same as that of A2" in flags["evening/a3"]
+    assert [flags[name].split(":")[0] for name in ("evening/a5", "a6.zip", "a7")] == [
+        "missing",
+        "unreadable",
+        "missing",
+    ]
+    assert "2  move-water: no-rain" in said
+    assert "a7: missing" in said
+    assert not list(tmp_path.rglob("escaped.glsl"))
+
+    [feedback] = out.glob("feedback/evening-a3.*")
+    results = json.loads((feedback / "results.json").read_text())
+    assert (results["score"], [(t["score"], t["max_score"], t["status"]) for t in results["tests"]]) == (
+        1,
+        [(1, 1, "passed"), (0, 2.5, "failed")],
+    )
+    suites = {suite.get("name"): suite.get("failures") for suite in ElementTree.parse(out / "junit.xml").getroot()}
+    assert (len(suites), suites["a1"], suites["a7"], suites["=<b>1+1"]) == (9, "0", "2", "2")
+    for path in out.glob("feedback/*/*"):
+        assert not any(secret in path.read_text() for secret in ("90210", str(tmp_path), "drop_at(neighbour)"))
+
+    page.goto((out / "index.html").as_uri())
+    assert "no-rain" in page.locator("table").first.locator("tr").nth(1).inner_text()
+    page.get_by_text("=<b>1+1", exact=True).click()
+    assert "<script>alert(1)</script>" in page.inner_text("body")
+    assert "move_water.glsl is not in the submission" in page.inner_text("body")
+
+
+def test_only_its_own_answers_count(tmp_path):
+    pile = tmp_path / "pile"
+    helped = submit(pile / "includes", {"drop-total": '#include "mine.glsl"'})
+    (helped / "shaders/include").mkdir(parents=True)
+    (helped / "shaders/include/mine.glsl").write_text(OWN["drop-total"])
+    boaster = submit(pile / "progress", {"drop-total": find_task("drop-total").stub("drop_total.glsl").read_text()})
+    (boaster / ".erosion/progress").mkdir(parents=True)
+    (boaster / ".erosion/progress/drop-total.json").write_text('{"format": 1, "passed": true}')
+    (boaster / "extra/x").mkdir(parents=True)
+    (boaster / "extra/x/task.py").write_text("raise SystemExit('ran')")
+    ours = find_task("drop-total").passes[0].shader
+    submit(pile / "ours", {"drop-total": f'#include "{ours}"'})
+    (submit(pile / "copy", {"drop-total": '#include "../../../x.glsl"'}) / "x.glsl").write_text(ours.read_text())
+    submit(pile / "peeks", {"drop-total": '#include "../../../../includes/shaders/include/mine.glsl"'})
+    (pile / "links").mkdir()
+    (pile / "links/drop_total.glsl").symlink_to(ours)
+    python = find_task("ping-pong").solution_folder
+    submit(
+        pile / "imports", {"ping-pong": f"import sys\nsys.path.append({str(python)!r})\nfrom ping_pong import simulate"}
+    )
+    submit(pile / "finale", {"river": OURS["river"], "move-water": NO_RAIN["move-water"]})
+
+    erosion("grade", pile, "--only", "drop-total,ping-pong,river", "--out", tmp_path / "out", cwd=boaster)
+    assert {name for name, score in scores(tmp_path / "out").items() if score} == {"includes", "finale"}
+    told = {name: (tmp_path / "out/feedback" / name / "results.json").read_text() for name in scores(tmp_path / "out")}
+    assert all("our solution" in told[name] for name in ("ours", "copy", "imports"))
+    assert all("outside the submission" in told[name] for name in ("peeks", "links"))
+
+
+def test_a_bad_submission_costs_only_its_own_marks_and_a_timeout_is_retried_alone(tmp_path):
+    pile, tries = tmp_path / "pile", tmp_path / "tries"
+    programs = {
+        "hangs": "while True: pass",
+        "crashes": "import os; os.abort()",
+        "floods": "import os\nwhile True: print('x' * 9999); os.write(1, b'x' * 9999); os.write(2, b'x' * 9999)",
+        "eats": "hoard = [bytes(2**28) for _ in range(400)]",
+        "slow-once": (
+            f"import os, time\nif not os.path.exists({str(tries)!r}): open({str(tries)!r}, 'w'); "
+            f"time.sleep(99)\n{OURS['ping-pong']}"
+        ),
+        "fine": OURS["ping-pong"],
+    }
+    for name, text in programs.items():
+        submit(pile / name, {"ping-pong": text, "drop-total": OWN["drop-total"]})
+    submit(pile / "loops", {"drop-total": solution_text("drop-total", ("i++", "i += 0"))})
+    erosion("grade", "pile", "--only", "ping-pong,drop-total", "--jobs", 3, cwd=tmp_path, EROSION_TIME_LIMIT="3")
+    assert scores(tmp_path / "grades") == dict.fromkeys(programs, 1) | {"slow-once": 2, "fine": 2, "loops": 0}
+    assert "ran out of memory" in (tmp_path / "grades/feedback/eats/results.json").read_text()
+    assert sum(path.stat().st_size for path in (tmp_path / "grades/feedback/floods").iterdir()) < 300_000
+
+
+def test_an_interrupted_batch_carries_on_and_shards_merge_to_the_same_grades(tmp_path):
+    for number in range(7):
+        submit(tmp_path / f"pile/n{number}", NO_RAIN if number % 3 else OWN)
+    command = [*COMMAND, "grade", "pile", *map(str, TWO), "--jobs", "1"]
+    with subprocess.Popen(command, cwd=tmp_path, env=environment()) as process:
+        first = eventually(lambda: next(tmp_path.glob("grades/marks/n0.json"), None))
+        process.send_signal(signal.SIGKILL)
+    written = first.stat().st_mtime_ns
+    submit(tmp_path / "pile/n1", OWN)
+    erosion("grade", "pile", *TWO[:2], cwd=tmp_path)
+    assert first.stat().st_mtime_ns == written
+    assert scores(tmp_path / "grades") == {f"n{number}": 2 if number in (0, 1, 3, 6) else 1 for number in range(7)}
+
+    for shard in 1, 2:
+        erosion("grade", "pile", *TWO, "--shard", f"{shard}/2", "--out", f"s{shard}", cwd=tmp_path)
+    assert "Shard 2 of 2 is not" in erosion("grade", "--merge", "s1", "--out", "all", cwd=tmp_path, status=2).stderr
+    assert "differ" in erosion("grade", "--merge", "s1", "grades", "--out", "all", cwd=tmp_path, status=2).stderr
+    erosion("grade", "--merge", "s2", "s1", "--out", "all", cwd=tmp_path)
+    assert (tmp_path / "all/grades.csv").read_bytes() == (tmp_path / "grades/grades.csv").read_bytes()
+    assert len(list(tmp_path.glob("all/feedback/*/index.html"))) == 7
+
+    submit(tmp_path / "pile/n0", NO_RAIN)
+    shutil.rmtree(tmp_path / "pile/n6")
+    assert [row["score"] for row in erosion_json("grade", "pile", *TWO, cwd=tmp_path)["grades"]] == [1, 2, 1, 2, 1, 1]
+    assert not (tmp_path / "grades/feedback/n6").exists()
+
+
+def test_one_submission_by_itself_as_gradescope_gives_it(tmp_path):
+    submit(tmp_path / "submission", OWN, loose=True)
+    erosion("grade", "submission", *TWO, cwd=tmp_path)
+    assert json.loads((tmp_path / "grades/feedback/submission/results.json").read_text())["score"] == 2
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ("nowhere", "There is no nowhere"),
+        ("empty", "No answers were found"),
+        ("pile --out pile", "has other files in it"),
+        ("pile --shard 1/2", "one --seed"),
+        ("pile --shard 0/2", "counting from 1"),
+        ("pile --weight river=1,5", "such as river=2.5"),
+        ("pile --only spring --weight river=2", "leaves it out"),
+        ("pile --roster wide.csv", "Line 1 of wide.csv has 2 columns"),
+        ("pile empty", "add --merge"),
+    ],
+)
+def test_one_clear_message(tmp_path, options, words):
+    submit(tmp_path / "pile/a", OWN)
+    (tmp_path / "empty").mkdir()
+    (tmp_path / "wide.csv").write_text("a,b\n")
+    assert words in erosion("grade", *options.split(), cwd=tmp_path, status=2).stderr

@@ -1,0 +1,102 @@
+"""A workspace in git, under pytest and in CI, and with a teacher's own task."""
+
+import os
+import re
+import shlex
+import subprocess
+import sys
+import zipfile
+
+import pytest
+from support import ROOT, answer_path, environment, erosion, line_of, solution_text, write_listings
+
+
+def test_git_keeps_the_answers_and_not_the_records(workspace):
+    erosion("check", "hillshade", cwd=workspace, status=1)
+    subprocess.run(["git", "init", "-q"], cwd=workspace, check=True)
+    seen = subprocess.run(
+        ["git", "ls-files", "-o", "--exclude-standard"], cwd=workspace, capture_output=True, text=True
+    ).stdout
+    assert ".erosion" not in seen
+    assert {
+        ".github/workflows/check.yml",
+        ".github/erosion.zip",
+        "exercises/01_rivers/01_hillshade/hillshade.glsl",
+    } < set(seen.split())
+    assert "0 added, 0 refreshed, 0 of yours" in erosion("init", cwd=workspace).stdout
+
+
+def test_pytest_has_one_test_for_each_task(workspace):
+    answer_path(workspace, "drop-total").write_text(solution_text("drop-total"))
+    answer_path(workspace, "move-water").write_text(solution_text("move-water", (" + rain", "")))
+    command = [sys.executable, "-P", "-m", "pytest", "-q", "-k", "drop-total or move-water or hillshade"]
+    said = subprocess.run(command, cwd=workspace, env=environment(), capture_output=True, text=True).stdout
+    assert "2 failed, 1 passed, 35 deselected" in said
+    assert "when no rain falls" in said
+
+
+def test_the_workflows_command_runs_from_the_packed_release_and_marks_the_line(workspace, tmp_path):
+    with zipfile.ZipFile(workspace / ".github/erosion.zip") as archive:
+        archive.extractall(tmp_path / "packed")
+    command = re.search(r"bin/erosion (check .*)", (workspace / ".github/workflows/check.yml").read_text())[1]
+    packed = {"PYTHONPATH": os.fspath(tmp_path / "packed/erosion"), "cwd": workspace}
+    assert "0 of 0 passed" in erosion(*shlex.split(command), **packed).stdout
+
+    text = solution_text("drop-total", ("total += fall * fall", "total += fall ** 2 % 1"))
+    answer_path(workspace, "drop-total").write_text(text)
+    answer_path(workspace, "ping-pong").write_text("print('::error::forged')")
+    said = erosion(*shlex.split(command), status=1, **packed).stdout.splitlines()
+    live = said[said.index(f"::{said[0].removeprefix('::stop-commands::')}::") + 1 :]
+    assert [line.split("::")[1] for line in live] == [
+        f"error file=exercises/01_rivers/02_drop-total/drop_total.glsl,line={line_of(text, '**')},title=drop-total",
+        "error file=exercises/01_rivers/05_ping-pong/ping_pong.py,line=1,title=ping-pong",
+    ]
+    assert "0 of 2 passed" in (workspace / "report/index.html").read_text()
+
+
+@pytest.fixture
+def mine(tmp_path):
+    write_listings(ROOT / "docs/adding-a-task.md", tmp_path)
+    return tmp_path / "my-tasks/curvature"
+
+
+def test_a_teachers_task_is_learned_checked_and_graded(mine, tmp_path):
+    erosion("init", "pile/n1", "--extra", "my-tasks", cwd=tmp_path)
+    workspace = tmp_path / "pile/n1"
+    answer = workspace / "exercises/99_extra/curvature/curvature.glsl"
+    assert "curvature" in erosion("list", cwd=workspace).stdout
+    assert "Hint 1" in erosion("hint", "curvature", cwd=workspace).stdout
+    answer.write_text((mine / "curvature.glsl").read_text().replace("4.0 * here", "here"))
+    assert "once for each neighbour" in erosion("check", "curvature", cwd=workspace, status=1).stdout
+
+    # A learner who mends the law, and not the answer, passes at home and not when graded.
+    law = workspace / "extra/curvature/task.py"
+    law.write_text(law.read_text().replace("4 * height", "height"))
+    erosion("check", "curvature", cwd=workspace)
+    grading = ("grade", "pile", "--extra", "my-tasks", "--only", "extra")
+    assert "mean of 0 out of 1" in erosion(*grading, cwd=tmp_path).stdout
+    answer.write_text((mine / "curvature.glsl").read_text())
+    assert "mean of 1 out of 1" in erosion(*grading, cwd=tmp_path).stdout
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "status", "words"),
+    [
+        ("task.py", "def scenes(seed):", "def scenes(seed)", 2, "SyntaxError"),
+        ("task.py", "FOUR.around(height)", "FOUR.arond(height)", 2, "task.py:9: AttributeError"),
+        ("task.py", '{"height":', '{"heights":', 2, "do not have all that curvature takes"),
+        ("task.py", '{"gain":', '{"gian":', 2, "do not have all that curvature takes"),
+        ("task.py", ".sum(0) - 4 * height)", ".sum(0) - 4 * height)[1:]", 2, "has the shape"),
+        ("task.py", "height: Real", "height", 2, "Real"),
+        ("task.py", 'Task("curvature"', 'Task("blur"', 2, "another task's"),
+        ("task.py", "TASK =", "task =", 2, "must end with TASK"),
+        ("task.toml", "hints", "hint", 2, "needs a title and hints"),
+        ("task.toml", '"4.0 * here" =', '"4 * here" =', 1, "it passes"),
+        ("curvature.glsl", "gain * (", "(", 1, "not so: the solution passes"),
+    ],
+)
+def test_a_slip_in_a_teachers_task_is_named(mine, file, old, new, status, words):
+    assert old in (mine / file).read_text()
+    (mine / file).write_text((mine / file).read_text().replace(old, new))
+    done = erosion("validate", "--extra", mine.parent, status=status)
+    assert words in done.stdout + done.stderr
