@@ -1,36 +1,61 @@
 """The manual's examples run, its links lead somewhere, and what it says of the code's layout holds."""
 
 import ast
+import io
 import re
 import shlex
 import subprocess
+from contextlib import redirect_stdout
 
 import pytest
-from support import ROOT, erosion
+from support import COMMAND, ROOT, environment, write_listings
 
+from erosion.cli.arguments import parse
+from erosion.course.catalogue import TASKS
 from erosion.models.catalogue import MODELS
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md")), *ROOT.glob("exercises/*/*_seep/README.md")]
 
 
 def blocks(page, language):
-    return re.findall(rf"```{language}\n(.*?)```", page.read_text(), re.DOTALL)
+    """Bar the listings of files, which have their names above them."""
+    return re.findall(rf"(?<!(?:py|sl)`\n\n)```{language}\n(.*?)```", page.read_text(), re.DOTALL)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_examples_run_and_links_lead_somewhere(page, tmp_path, monkeypatch):
+def test_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    write_listings(page, tmp_path)
     for block in blocks(page, "python"):
         exec(block, {})
-    for line in "".join(blocks(page, "sh")).splitlines():
-        words = shlex.split(line, comments=True) or [""]
-        # Bare `erosion` waits for saves, and the benchmark takes minutes. Each has tests of its own.
-        if words[0] == "erosion" and words[1:2] not in ([], ["bench"]):
-            erosion(*words[1:], cwd=tmp_path)
-        elif words[0] == "jq":
-            subprocess.run(words, check=True, stdout=subprocess.DEVNULL)
-    for target in re.findall(r"\]\(([^)#]+)", page.read_text()):
+    # `make` is how these tests are run. Bare `erosion` waits for saves, and the benchmark takes minutes.
+    script = re.sub(r"(?m)^(make \w+|erosion|erosion bench) *(#.*)?$", "", "".join(blocks(page, "sh")))
+    shell = f'erosion() {{ {shlex.join(COMMAND)} "$@"; }}\n{script}'
+    done = subprocess.run(["sh", "-ec", shell], env=environment(), capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+def test_commands_that_are_mentioned_exist_with_those_options():
+    for page in *PAGES, ROOT / "CHANGELOG.md", *ROOT.glob("exercises/**/README.md"):
+        for mention in re.findall(r"(?:`|^ {4})erosion ([a-z][^`\n]*)", page.read_text(), re.MULTILINE):
+            command, *words = mention.split()
+            with redirect_stdout(io.StringIO()) as usage, pytest.raises(SystemExit):
+                parse([command, "--help"])
+            assert {word for word in words if word.startswith("--")} <= set(re.findall(r"--[\w-]+", usage.getvalue()))
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for target, anchor in re.findall(r"\]\(([^)#]+)#?([^)]*)", page.read_text()):
         assert (page.parent / target).exists(), target
+        if anchor:
+            headings = re.findall(r"(?m)^#+ (.*)", (page.parent / target).read_text())
+            assert anchor in [re.sub(r"[^\w-]", "", heading.lower().replace(" ", "-")) for heading in headings]
+
+
+def test_the_table_of_tasks_is_the_course():
+    table = (ROOT / "docs/learning.md").read_text().split("\n\n")[2]
+    assert [row.split("|")[2].strip() for row in table.splitlines()[2:]] == [task.id for task in TASKS]
 
 
 @pytest.mark.parametrize("model", MODELS.values(), ids=MODELS)
@@ -43,7 +68,7 @@ def test_the_table_of_parameters_is_true(model):
 
 def test_imports_run_one_way():
     table = (ROOT / "docs/architecture.md").read_text()
-    order = ["assets", "errors", "files", *re.findall(r"\| `erosion/(\w+)", table), "bench", "cli"]
+    order = ["assets", "errors", "files", *re.findall(r"\| `erosion/(\w+)", table), "cli"]
     for path in (ROOT / "erosion").glob("*/**/*.py"):
         allowed = order[: order.index(path.relative_to(ROOT).parts[1]) + 1]
         for node in ast.walk(ast.parse(path.read_text())):
