@@ -43,7 +43,8 @@ def _vapour_leaks(scene: Scene, got: Outputs) -> str:
     return _unexplained("vapour", scene.fields["vapour"] * [1, 1, -1, 0], got["next_vapour"] * [1, 1, -1, 0])
 
 
-hex_gradient = Task("hex-gradient", scenes.fields, (hexes.hex_gradient,), grid=HEXES)
+# This hex's own value cancels out of the law, but not out of its rounding. And directions may come from sin and cos.
+hex_gradient = Task("hex-gradient", scenes.fields, (hexes.hex_gradient,), grid=HEXES, slack=4e-6)
 blur = Task("blur", scenes.lines, (hexes.blur,), conserved=(Conservation("the total", ("values",)),), grid=HEXES)
 nearest_fault = Task(
     "nearest-fault",

@@ -31,9 +31,9 @@ def _whole_if_small(name: str, values: Array) -> Array:
 
 
 def fields(seed: int) -> list[Scene]:
-    sizes = {"middling": 1e-4, "square": 300}
+    spans = {"middling": (-1e-3, 2e-3), "square": (300, 600)}
     return [
-        Scene.of(name, {"values": _whole_if_small(name, sizes.get(name, 1) * random.uniform(-1, 2, shape))})
+        Scene.of(name, {"values": _whole_if_small(name, random.uniform(*spans.get(name, (-1, 2)), shape))})
         for random, name, shape in _each(seed)
     ]
 
@@ -117,7 +117,7 @@ def posts(seed: int) -> list[Scene]:
     for name, shape, count in layouts:
         fields = {"height": np.zeros(shape), "posts": random.uniform(-1, 1, count)}
         made.append(Scene.of(name, fields, {"reach": random.uniform(2.3, 2.5) * shape[1] / count[1]}))
-    return made
+    return [made[0].changed(reach=1.25), *made]  # With so short a reach, the least weight from beyond it shows.
 
 
 def flows(seed: int) -> list[Scene]:
@@ -156,7 +156,7 @@ def pressures(seed: int) -> list[Scene]:
 
 
 def _years(random: np.random.Generator, count: int) -> tuple[Array, Array]:
-    """In whole numbers. Half have their hottest or coldest month, or their driest, on a rule's edge or beside it."""
+    """Sums are exact. Half have their hottest or coldest month, or their driest, on a rule's edge or beside it."""
 
     def near(edges: list[int], low: int, high: int) -> Array:
         chosen = random.choice(edges, (count, 1)) + random.integers(-1, 2, (count, 1))
@@ -171,7 +171,12 @@ def _years(random: np.random.Generator, count: int) -> tuple[Array, Array]:
     ends = np.sort([near([-38, 0, 0, 18], -50, 25), near([0, 10, 22], 8, 34)], axis=0)
     driest = near([1, 5, 40, 60], 0, 70)
     wettest = driest + 600 * random.random((count, 1)) ** 2
-    return np.round(ends[0] + (ends[1] - ends[0]) * wave()), np.round(driest + (wettest - driest) * wave() ** 2)
+    warmth = np.round(ends[0] + (ends[1] - ends[0]) * wave()) + random.choice([-1, 0, 0, 0, 1], (count, 1)) / 256
+    rain = np.round(driest + (wettest - driest) * wave() ** 2)
+    # Two that chance seldom makes: both halves dry and equally wet, and winter rain that is only just enough.
+    warmth[:2] = 2, 4, 8, 12, 16, 20, 24, 20, 16, 12, 8, 4
+    rain[:2] = [0, 100, 100, 100, 100, 100] * 2, [232.375] + [1] * 11
+    return warmth, rain
 
 
 @cache

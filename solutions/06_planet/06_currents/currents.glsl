@@ -22,7 +22,8 @@ void main() {
     if (outside(cell, size)) return;
 
     ivec2 count = imageSize(posts);
-    ivec2 own = cell * count / size;  // The post whose patch this hex is in.
+    // The post whose patch this hex is in.
+    ivec2 own = cell * count / size;
 
     float total = 0.0;
     float weights = 0.0;

@@ -16,7 +16,7 @@ vec2 clockwise(vec2 arrow, float angle) {
     return cos(angle) * arrow + sin(angle) * vec2(arrow.y, -arrow.x);
 }
 
-// The blog's curve: 1 degree for the least rise, 45 for 2,500 feet, and 89 for 5,000.
+// An S-shaped curve: 1 degree for the least rise, 45 for 2,500 feet, and 89 for 5,000.
 float deflection(float feet) {
     return radians(90.0) / (1.0 + 89.0 * exp(-2.0 * log(89.0) * feet / 5000.0));
 }
