@@ -214,3 +214,8 @@ def write_listings(page, folder):
     for name, text in re.findall(r"^`([\w./-]+)`\n\n```\w+\n(.*?)```", page.read_text(), re.DOTALL | re.MULTILINE):
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_text(text)
+
+
+def bits(folder):
+    with np.load(folder / "final.npz") as fields:
+        return {name: values.tobytes() for name, values in fields.items()}

@@ -35,6 +35,8 @@ class ShaderRun:
     loads: float
     """A cell, in the busiest workgroup."""
     prints: bool
+    cooperative: bool
+    """Whether threads share their work."""
 
 
 @lru_cache(maxsize=1)
@@ -80,6 +82,7 @@ def run_shader(step: Pass, source: Source, scenes: Sequence[Scene]) -> ShaderRun
         footprint=program.footprint,
         loads=loads / (program.footprint[0] * program.footprint[1]),
         prints=bool(program.rewritten.prints),
+        cooperative=cooperative,
     )
 
 

@@ -13,7 +13,7 @@ _OPERATORS = {
     "<": ["<=", ">"], ">": [">=", "<"], ">=": [">", "<"], "||": ["&&"], "++": ["--"], "in": ["not in"],
     "max": ["min"], "min": ["max"], "sqrt": ["abs"], "log2": ["log"], "normalize": [""],
     "==": ["!="], "!=": ["=="], "&&": ["||"], "<=": ["<"], "^": ["|"], "^=": ["|="], ">>": ["<<"], "-=": ["+="],
-    "x": ["y"], "y": ["x"], "xy": ["yx"], "r": ["g"],
+    "x": ["y"], "y": ["x"], "z": ["w"], "w": ["z"], "g": ["r"], "b": ["a"], "a": ["b"], "xy": ["yx"], "r": ["g"],
 }  # fmt: skip
 _NOT_CODE = re.compile(r'\s*(#|//|"""|layout|uniform|import|$)')
 _DECLARED = re.compile(r"\b([iu]?image2D|float|u?int|[iu]?vec[234]) (\w+)(\(?)")
@@ -58,7 +58,7 @@ def _name_swaps(groups: list[list[str]]) -> dict[str, list[str]]:
 def _changes(line: str, swaps: dict[str, list[str]], python: bool) -> Iterator[str]:
     if line.endswith(";") or (python and not line.endswith((":", ",", "("))):
         yield ""
-    for start, end in token_spans(line):
+    for start, end in token_spans(line if python else line.partition("//")[0]):
         word, before = line[start:end], line[:start]
         if word[0].isdigit():
             others = _nearby(word)

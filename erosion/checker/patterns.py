@@ -28,7 +28,7 @@ class _Output:
         return bool((np.abs(self.got - guess) <= slack * self.tolerance + 1e-5 * np.abs(guess - self.expected)).all())
 
 
-def describe(trials: list[Trial], workgroup: tuple[int, int], edge_advice: str) -> str:
+def describe(trials: list[Trial], workgroup: tuple[int, int], tiled: bool, edge_advice: str) -> str:
     """A sentence or two, each true on every scene."""
     found_in: dict[str, list[str]] = {}
     for name in trials[0][0].values:
@@ -46,7 +46,7 @@ def describe(trials: list[Trial], workgroup: tuple[int, int], edge_advice: str) 
             found_in.setdefault("is right.", []).append(name)
             continue
         with np.errstate(all="ignore"):
-            found = next(chain(_values(outputs), _places(outputs, workgroup, edge_advice)), "")
+            found = next(chain(_values(outputs), _places(outputs, workgroup, tiled, edge_advice)), "")
         found_in.setdefault(found, []).append(name)
     subjects = {found: f"Each of {' and '.join(names)}" if names[1:] else names[0] for found, names in found_in.items()}
     return " ".join(f"{subjects[found]} {found}" for found in sorted(subjects, key="is right.".__ne__) if found)
@@ -90,10 +90,10 @@ def _factor(outputs: list[_Output], base: Callable[[_Output], Array | float]) ->
     does = np.concatenate([((o.got - base(o)) / (o.tolerance + 1e-30)).ravel() for o in outputs])
     factor = float(np.nansum(should * does) / np.nansum(should * should))
     fits = all(o.equals(base(o) + factor * (o.expected - base(o)), 4 * max(1, abs(factor))) for o in outputs)
-    return factor if fits else 0
+    return factor if fits and abs(factor - 1) > 1e-5 else 0
 
 
-def _places(outputs: list[_Output], workgroup: tuple[int, int], edge_advice: str) -> Iterator[str]:
+def _places(outputs: list[_Output], workgroup: tuple[int, int], tiled: bool, edge_advice: str) -> Iterator[str]:
     masks = [output.wrong for output in outputs]
     if not any(mask[1:-1, 1:-1].any() for mask in masks):
         sides: dict[str, tuple[int | slice, int | slice]] = {
@@ -112,16 +112,16 @@ def _places(outputs: list[_Output], workgroup: tuple[int, int], edge_advice: str
     if not any(mask[2:-2, 2:-2].any() for mask in masks):
         yield "is wrong only within two cells of the edges. A neighbour's neighbours can be past the edge too."
     within = np.concatenate([np.argwhere(mask)[:, ::-1] % workgroup for mask in masks])
-    if min(workgroup) >= 12 and (np.minimum(within, np.array(workgroup) - 1 - within).min(1) < 4).all():
+    if tiled and min(workgroup) >= 12 and (np.minimum(within, np.array(workgroup) - 1 - within).min(1) < 4).all():
         yield (
             "is wrong only near the borders of each workgroup's tile. The halo is too thin, or a spoiled ring gets in."
         )
     roomy = {(mask.shape[0] == mask.shape[1], bool(mask.any())) for mask in masks if min(mask.shape) > 3}
     if roomy == {(True, False), (False, True)}:
-        yield "is right only on a square grid. Check for a width used as a height, or x and y swapped."
+        yield "is right on the square scenes and wrong on the others. Is a width used as a height, or x as y?"
     worst = max(float(np.max(np.abs(o.got - o.expected)) / (np.max(np.abs(o.expected)) or 1)) for o in outputs)
     if worst < 0.01 and any(o.tolerance.any() for o in outputs):
         yield (
             "is close, within 1% everywhere, but further out than float32 rounding explains. "
-            "Look for a rounded constant, an added epsilon or a slip in a small term."
+            "Look for a rounded constant, an added epsilon, or a small term that is wrong or missing."
         )

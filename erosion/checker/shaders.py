@@ -88,9 +88,9 @@ class PassJudge:
         named = [] if blank and len(named) > 1 else named
         verdict.mistakes[:0] = named
         verdict.notes += [Check("note", True, note.message, note.place) for note in run.suspects[:1]]
-        if not named and not any(fault.id in ("never-written", "no-value") for fault in run.faults):
+        if not named and not any(fault.id in ("never-written", "no-value", "loads-outside") for fault in run.faults):
             unused = f" Nothing in your result depends on {', '.join(run.unused)}." if run.unused else ""
-            verdict.pattern = (describe(trials, run.footprint, self.task.grid.advice) + unused).strip()
+            verdict.pattern = (describe(trials, run.footprint, run.cooperative, self.task.grid.advice) + unused).strip()
 
     def _print(self, source: Source, failing: compare.Trial | None, verdict: Verdict) -> None:
         x, y = self.options.cell or ((verdict.case.x, verdict.case.y) if verdict.case else (1, 1))
@@ -120,4 +120,4 @@ def rejected(error: ShaderError) -> list[Check]:
     """The checks of a shader that could not be run to its end."""
     if isinstance(error, RuleError):
         return [Check("compiles", True), *rule_checks(error.problems)]
-    return [Check("compiles", False, problem.message, problem.place) for problem in error.problems]
+    return [Check("compiles", False, problem.message, problem.place) for problem in dict.fromkeys(error.problems)]

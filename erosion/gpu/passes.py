@@ -83,7 +83,7 @@ class Pass:
     outputs: Mapping[str, Format]
     uniforms: Mapping[str, type]
     resize: Resize | None
-    tile: int
+    tile: int = 0
     """If not 0, each workgroup owns a square of this many cells a side, however many threads it has."""
 
     def output_shape(self, first_input: Shape) -> Shape:
@@ -118,7 +118,7 @@ def module_at(path: Path) -> ModuleType:
     return module
 
 
-def gather(shader: str, resize: Resize | None = None, tile: int = 0) -> Callable[[Callable[..., Any]], Pass]:
+def gather(shader: str, resize: Resize | None = None) -> Callable[[Callable[..., Any]], Pass]:
     """Declare a pass. `resize` gives the outputs' shape from the first input's, where they differ."""
 
     def declare(law: Callable[..., Any]) -> Pass:
@@ -145,7 +145,6 @@ def gather(shader: str, resize: Resize | None = None, tile: int = 0) -> Callable
             outputs={name: kind for _, kind, name in map(get_args, outputs)},
             uniforms={a.name: a.annotation for a in arguments if a.kind is a.KEYWORD_ONLY},
             resize=resize,
-            tile=tile,
         )
 
     return declare

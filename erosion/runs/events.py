@@ -6,6 +6,7 @@ import os
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 from erosion.models.model import Event
 
@@ -42,6 +43,18 @@ def lines(folder: Path) -> Iterator[Event | None]:
 
 def read(folder: Path) -> Iterator[Event]:
     return filter(None, lines(folder))
+
+
+def measured(folder: Path, kind: str, last: int, latest: Any) -> dict[int, Any]:
+    """Each step's ledger or row, ending with `latest`. One that is not of its form is damaged, and is left out."""
+
+    def form(value: object) -> object:
+        if isinstance(value, dict):
+            return [(key, form(inner)) for key, inner in value.items()]
+        return isinstance(value, str), isinstance(value, int | float) and abs(value) < math.inf
+
+    found = {e["t"]: e[kind] for e in read(folder) if e["ev"] == kind and form(e.get(kind)) == form(latest)}
+    return {step: found[step] for step in sorted(found) if step < last} | {last: latest}
 
 
 class Log:

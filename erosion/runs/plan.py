@@ -1,5 +1,6 @@
 """What a run is to do, and how its folder keeps that: in the start line, and in inputs.npz."""
 
+import hashlib
 import importlib.metadata
 import json
 from collections.abc import Iterator, Mapping
@@ -31,6 +32,12 @@ _NUMPY = "numpy, in float64"
 
 def release() -> str:
     return importlib.metadata.version("erosion")
+
+
+def _checksum(start: Event) -> str:
+    """Of what was asked for. A changed digit there would otherwise be resumed as if it had always been so."""
+    asked = {name: value for name, value in start.items() if name not in ("checksum", "release", "renderer")}
+    return hashlib.sha256(json.dumps(asked, sort_keys=True).encode()).hexdigest()[:16]
 
 
 @dataclass(frozen=True)
@@ -96,7 +103,8 @@ class Plan:
             "inputs": [name for name, _ in self.inputs()] or None,
             "renderer": self.renderer,
         }
-        return {"t": step, "ev": "start"} | {name: value for name, value in details.items() if value is not None}
+        line = {"t": step, "ev": "start"} | {name: value for name, value in details.items() if value is not None}
+        return line | {"checksum": _checksum(line)}
 
     def differences(self, recorded: "Plan") -> list[str]:
         ours, theirs = ({**plan.settings(), **plan.recipe.values} for plan in (self, recorded))
@@ -144,7 +152,12 @@ class Record:
         try:
             if (newest := max(start["format"] for start in starts)) > events.FORMAT:
                 raise InputError(f"The run in {folder} has format {newest}, from a newer erosion. Upgrade to use it.")
-            chained = "steps" in starts[-1]
+            chained = "steps" in starts[-1] or "checksum" in starts[-1]
+            if chained and starts[-1].get("checksum") != _checksum(starts[-1]):
+                raise InputError(
+                    f"The start line of {folder / events.NAME} has been changed or damaged. "
+                    "Put it back, or run it again."
+                )
             start = starts[-1] if chained else _from_first_release(starts[-1], folder, reached, terrain)
             makers = frozenset((each["release"], each["renderer"]) for each in starts)
             return cls(_plan(start, folder, None if chained else terrain), reached, makers, chained)

@@ -51,10 +51,8 @@ class Results:
         self._save("final.png", stills.picture(_HEXES if model.look.hexes else _STILL))
         self._save("map.png", stills.map())
 
-        ledgers = {
-            e["t"]: e["ledger"] for e in events.read(self.folder) if e["ev"] == "ledger" and e["t"] in self._frames
-        }
-        steps = sorted(ledgers)
+        ledgers = events.measured(self.folder, "ledger", model.state.steps, model.ledger())
+        steps = sorted(ledgers.keys() & self._frames.keys())
         steps = [steps[index] for index in np.unique(np.linspace(0, len(steps) - 1, MAX_FRAMES).round().astype(int))]
         images = [self._frames[step][0] for step in steps]
         self._save("before-after.png", before_and_after(images[0], images[-1]))

@@ -72,8 +72,7 @@ class Run:
             discard_replaced(self.folder)
             rows = []
             if model.milestones:
-                rows = [e["row"] for e in events.read(self.folder) if e["ev"] == "row" and e["t"] < self.plan.last]
-                rows.append(model.row())
+                rows = list(events.measured(self.folder, "row", self.plan.last, model.row()).values())
             return Outcome(
                 self.plan.last, model.ledger(), model.readings(), self.plan.renderer, rows, model.sketch(),
                 [model.inspect(*cell) for cell in cells], self._recording.digest,

@@ -115,15 +115,16 @@ def test_macros_mean_what_the_driver_takes_them_to_mean(checker, lines):
     assert failures(check(checker, (TOTAL, f"\n{lines}\nfloat total = ZERO;"))[1]) == []
 
 
-def test_shaders_with_random_edits_get_a_verdict_and_never_blame_the_tracer(checker):
+@pytest.mark.parametrize("task", ["drop-total", "spill", "dice", "wander", "wind"])
+def test_shaders_with_random_edits_get_a_verdict_and_never_blame_the_tracer(checker, task):
     chance, quick = random.Random(5), Checker(checker.worker, Options(diagnose=False))
-    for path in sorted((ROOT / "tests/answers/drop-total").iterdir()):
+    for path in sorted((ROOT / "tests/answers" / task).iterdir()):
         text = path.read_text()
         spans = token_spans(text)
-        for _ in range(40):
+        for _ in range(15):
             (start, end), (a, b) = chance.choice(spans), chance.choice(spans)
             changed = text[:start] + chance.choice(["", text[a:b], f"{text[start:end]} {text[a:b]}"]) + text[end:]
-            verdict = quick.check(answer("drop-total", changed))
+            verdict = quick.check(answer(task, changed))
             assert verdict.checks
             assert not any("traced_" in failure.message for failure in failures(verdict)), changed
 

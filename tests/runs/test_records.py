@@ -3,13 +3,14 @@
 import hashlib
 import json
 import random
+import re
 import shutil
 import subprocess
 import time
 
 import numpy as np
 import pytest
-from support import COMMAND, ROOT, answer_path, environment, erosion, erosion_json, eventually, solution_text
+from support import COMMAND, ROOT, answer_path, bits, environment, erosion, erosion_json, eventually, solution_text
 
 import erosion as library
 
@@ -25,11 +26,6 @@ def story(folder):
         except ValueError:
             continue
     return [event for event in events if event["ev"] not in ("start", "end")]
-
-
-def bits(folder):
-    with np.load(folder / "final.npz") as fields:
-        return {name: values.tobytes() for name, values in fields.items()}
 
 
 def begun(arguments, cwd, starts):
@@ -217,8 +213,10 @@ def test_on_another_driver_replay_says_so_and_compares_ledgers(run):
     start, *rest = map(json.loads, log.read_text().splitlines())
     log.write_text("".join(json.dumps(event) + "\n" for event in [start | {"renderer": "Abacus 9"}, *rest]))
     assert "on Abacus 9, and this is" in erosion("replay", run).stdout
-    log.write_text(log.read_text().replace('"rate": 0.8', '"rate": 0.9'))
+    log.write_text(re.sub(r'"added": [.0-9]+', '"added": 45', log.read_text()))
     assert "at step 50: the ledger's water added" in erosion("replay", run, status=1).stdout
+    log.write_text(log.read_text().replace('"rate": 0.8', '"rate": 0.9'))
+    assert "has been changed or damaged" in erosion("run", "--resume", "--out", run, status=2).stderr
 
 
 def test_a_run_keeps_its_terrain_and_its_shaders(workspace):

@@ -48,9 +48,11 @@ def currents(height: Real, posts: Real, *, reach: float) -> Values:
     cells, total, weights = post_cells(shape_of(posts), shape_of(height)), np.zeros_like(height), np.zeros_like(height)
     for south, east in np.ndindex(2 * WINDOW + 1, 2 * WINDOW + 1):
         row, column = y * down // rows + south - WINDOW, (x * across // columns + east - WINDOW) % across
-        apart = np.sqrt(separation(numbered(height.shape), cells[row % down, column], columns)) / 2
-        weight = (np.maximum(reach - apart, 0) / (reach * np.maximum(apart, 0.001))) ** 2 * ((row >= 0) & (row < down))
-        total, weights = total + weight * posts[row % down, column], weights + weight
+        _apart = np.sqrt(separation(numbered(height.shape), cells[row % down, column], columns)) / 2
+        _weight = (np.maximum(reach - _apart, 0) / (reach * np.maximum(_apart, 0.001))) ** 2 * (
+            (row >= 0) & (row < down)
+        )
+        total, weights = total + _weight * posts[row % down, column], weights + _weight
     return total / weights
 
 

@@ -11,7 +11,7 @@ from erosion.models.scheduling import Desk
 
 HEXES = Grid(
     {"E": (1, 0), "NE": (0, -1), "NW": (-1, -1), "W": (-1, 0), "SW": (-1, 1), "SE": (0, 1)},
-    "Columns wrap, and % is undefined for a negative number. Rows do not wrap: nothing lies beyond a pole.",
+    "If the row is out: nothing lies beyond a pole. If the column is: it wraps, but % is undefined below 0.",
     wraps=(True, False),
     staggered=True,
 )
@@ -71,8 +71,8 @@ def blur(values: Real, *, radius: int, axis: int) -> Annotated[Real, "next_value
     for step in range(-radius, radius + 1):
         row = y + step * (axis != 0)
         row = np.where(row < 0, -1 - row, np.where(row >= rows, 2 * rows - 1 - row, row))
-        slant = x - y // 2 + (step, 0, y - row)[axis]
-        total = total + values[row, (slant + row // 2) % columns]
+        _slant = x - y // 2 + (step, 0, y - row)[axis]
+        total = total + values[row, (_slant + row // 2) % columns]
     return total / (2 * radius + 1)
 
 
