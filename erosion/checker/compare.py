@@ -72,7 +72,8 @@ def imbalance(law: Conservation, scene: Scene, before: Array, after: Array, allo
         f"{abs(change):.4g} {'appeared' if change > 0 else 'vanished'}" if abs(change) > allowed else "none was added"
     )
     steps = "one step" if scene.steps == 1 else f"{scene.steps} steps"
-    budget = f" ({law.source} accounts for {supplied:.4g}, which leaves {change - supplied:+.2g})" if law.source else ""
+    gap = f"{abs(change - supplied):.2g} too {'much' if change > supplied else 'little'}"
+    budget = f". {law.source.capitalize()} brings {supplied:.4g}, so that is {gap}" if law.source else ""
     return f"{law.name} is not conserved: {what} in {steps} on {scene}{budget}."
 
 

@@ -5,6 +5,7 @@ import numpy as np
 from erosion.checker import compare
 from erosion.checker.answer import AnswerFile
 from erosion.checker.dataflow import Finding, Flow
+from erosion.checker.glsl.explain import NOT_UTF8
 from erosion.checker.recorder import Recording, record
 from erosion.checker.verdict import Check, Diagnosis, Verdict
 from erosion.checker.worker import Worker, time_limit
@@ -21,6 +22,9 @@ def judge_loop(worker: Worker, task: Task, loop: HostLoop, file: AnswerFile, see
         lines = file.text.split("\n")
         return Place(str(file.path), line, lines[line - 1]) if 0 < line <= len(lines) else None
 
+    if "\0" in file.text:
+        verdict.checks.append(Check("runs", False, NOT_UTF8))
+        return
     scenes = task.scenes(seed)
     worker.send(record, loop, str(file.path), file.text, scenes, 0.8 * time_limit())
     recordings: list[Recording] = worker.receive(time_limit())

@@ -13,6 +13,7 @@ from erosion.checker.glsl.explain import explained, stray_character
 from erosion.checker.glsl.rewrite import LOOP_BUDGET, MAX_PRINTS, SPOIL_NONE, Level, rewrite
 from erosion.checker.glsl.rules import violations
 from erosion.checker.glsl.syntax import Shader
+from erosion.checker.glsl.tokens import parts
 from erosion.checker.verdict import Printed
 from erosion.gpu.device import Device
 from erosion.gpu.passes import Array, Pass, Shape
@@ -63,14 +64,26 @@ class Vetted:
             if v.role == "global" and v.array and not v.qualifiers and not v.initialised
         ]
         unshared = "is not declared shared, so each thread has a copy of its own and sees nobody else's writes."
-        return [Problem(f"{v.name} {unshared}", place(v.at)) for v in private] + [
-            Problem(
-                f"This declares a new {inner.name}, which hides the one on line {place(outer.at).line} and is gone at "
-                f"the closing brace. To change that one, leave out the word {inner.type}.",
-                place(inner.at),
-            )
-            for outer, inner in self.shader.hidden()
+        tokens = self.shader.tokens
+        comma = "GLSL has no tuples, and (a, b) is only b. Build a vector by name: vec2(a, b)"
+        tuples = [
+            Problem(comma, place(at))
+            for at, token in enumerate(tokens[:-1])
+            if token.text.endswith("=") and tokens[at + 1].text == "(" and parts(tokens, at + 1)[1:]
         ]
+        return (
+            tuples
+            + [Problem(f"{v.name} {unshared}", place(v.at)) for v in private]
+            + [
+                Problem(
+                    f"This declares a new {inner.name}, which hides the one on line {place(outer.at).line} "
+                    "and is gone at "
+                    f"the closing brace. To change that one, leave out the word {inner.type}.",
+                    place(inner.at),
+                )
+                for outer, inner in self.shader.hidden()
+            ]
+        )
 
     def notes(self) -> list[Problem]:
         passed = [v for v in self.shader.variables if v.is_image and v.role == "parameter"]

@@ -1,5 +1,6 @@
 """Showing that a task is sound: its solution passes, and its stub and its known mistakes do not."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
@@ -10,6 +11,8 @@ from erosion.checker.mutate import Mutant
 from erosion.checker.verdict import Check, Verdict
 from erosion.course.task import Task
 from erosion.gpu.source import Source
+
+_UNIFORM = re.compile(r"\buniform (?:\w+ )*?(\w+) (\w+);")
 
 
 def with_edits(task: Task, ways: Sequence[Mapping[str, str]], expressions: bool = True) -> Answer:
@@ -28,11 +31,16 @@ def validate(checker: Checker, task: Task) -> Iterator[Check]:
     stubs = read_answer(task, task.stub(task.files[0]).parent)
     for name, stub in stubs.files.items():
         verdict = checker.check(replace(stubs, files={**solution(task).files, name: stub}))
-        yield Check(f"the stub {name} compiles and fails", _ran(verdict) and not verdict.passed)
+        # The checker passes over an image that is not used, as none is yet in a stub.
+        wrong = _misdeclared(stub.text, solution(task).files[name].text)
+        yield Check(f"the stub {name} compiles and fails", _ran(verdict) and not verdict.passed and not wrong, wrong)
     for mistake in task.mistakes:
         # An edit may break a rule in passing. What matters is that no mistake of its own sort is named wrongly.
         catalogued = {other.id for other in task.mistakes if bool(other.message) == bool(mistake.message)}
         for number, way in enumerate(mistake.edits, 1):
+            if with_edits(task, [way]).digest == with_edits(task, []).digest:
+                yield Check(f"{mistake.id} ({number}) is named", False, f"the solution has no {' or '.join(way)}")
+                continue
             verdict = checker.check(with_edits(task, [way], expressions=bool(mistake.message)))
             named = [found.id for found in verdict.mistakes if found.id in catalogued]
             outcome = "it passes" if verdict.passed else f"named as {', '.join(named) or 'nothing'}"
@@ -49,3 +57,12 @@ def fate(checker: Checker, mutant: Mutant) -> str:
 
 def _ran(verdict: Verdict) -> bool:
     return all(check.passed for check in verdict.checks if check.name in ("compiles", "runs"))
+
+
+def _misdeclared(stub: str, ours: str) -> str:
+    there, here = ({name: kind for kind, name in _UNIFORM.findall(text)} for text in (ours, stub))
+    return "; ".join(
+        f"{name} is {kind} there, and {there[name]} in the solution"
+        for name, kind in here.items()
+        if there.get(name, kind) != kind
+    )

@@ -197,6 +197,7 @@ def parse(arguments: list[str]) -> argparse.Namespace:
         "--weight", type=_weight, action="append", default=[], metavar="TASK|CHAPTER=N", help="marks for each task (1)"
     )
     grade.add_argument("--roster", type=_path, metavar="F", help="a name a line, to find who is missing")
+    grade.add_argument("--single", action="store_true", help="DIR is one learner's submission")
     grade.add_argument("--jobs", type=_whole(1), metavar="N", help="how many to grade at once; one a core if left out")
     grade.add_argument("--shard", type=_shard, default=(1, 1), metavar="K/N", help="grade only the K-th of N parts")
     grade.add_argument("--merge", action="store_true", help="join the results of shards, which are the DIRs")

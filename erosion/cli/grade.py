@@ -29,6 +29,8 @@ _MOST_JOBS = 16
 def grade(options: Namespace) -> int:
     if options.folders[1:] and not options.merge:
         raise InputError("Name one folder that holds all the submissions. To join the results of shards, add --merge.")
+    if options.merge and (options.only or options.weight or options.roster or options.seed is not None):
+        raise InputError("--merge takes the tasks, weights, roster and seed from the shards. Give them there.")
     if options.shard[1] > 1 and options.seed is None:
         raise InputError("Every shard must use the same scenes. Give them all one --seed.")
     with claimed(options.out) as folder:
@@ -53,7 +55,8 @@ def grade(options: Namespace) -> int:
 def _weights(options: Namespace) -> dict[Task, float]:
     chosen = find_tasks([name for names in options.only for name in names.split(",") if name.strip()]) or TASKS
     weights = dict.fromkeys(chosen, 1.0)
-    for name, weight in options.weight:
+    # A task's own weight holds over its chapter's, in whichever order they are given.
+    for name, weight in sorted(options.weight, key=lambda given: -len(find_tasks([given[0]]))):
         for task in find_tasks([name]):
             if task not in weights:
                 raise InputError(f"{task.id} has a weight, but --only leaves it out. Add it there, or drop the weight.")
@@ -67,13 +70,12 @@ def _mark(options: Namespace, folder: Path) -> Book:
     # A mark stands until the answers, the seed or the tasks change.
     terms = [seed, release(), [(task.id, task.version, solution(task).digest, task.own_law) for task in tasks]]
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        found = submissions.find(options.folders[0], Path(scratch), folder, options.roster)
-        roots = {each.name: each.root.resolve() for each in found if each.root}
-        digests = {name: ascii([Answers(root).digest(tasks), terms]) for name, root in roots.items()}
-        entries = [
-            Entry(each.name, each.learner, list(each.notes), _hashed(digests.get(each.name)), number % shards + 1)
-            for number, each in enumerate(found)
-        ]
+        found = submissions.find(options.folders[0], Path(scratch, "tree"), folder, options.roster, options.single)
+        roots, entries = {each.name: each.root for each in found if each.root}, []
+        for number, each in enumerate(found):
+            digest, choices = Answers(each.root).survey(tasks) if each.root else ("", [])
+            digest = digest and hashlib.sha256(ascii([digest, terms]).encode()).hexdigest()
+            entries.append(Entry(each.name, each.learner, [*each.notes, *choices], digest, number % shards + 1))
         book = Book(
             folder.resolve(), seed, {task.id: weight for task, weight in weights.items()}, entries, [shard], shards
         )
@@ -91,10 +93,6 @@ def _mark(options: Namespace, folder: Path) -> Book:
             errors.say("Stopped. The same command carries on from here.")
             raise
     return book
-
-
-def _hashed(text: str | None) -> str:
-    return hashlib.sha256(text.encode()).hexdigest() if text else ""
 
 
 def _tell(results: Results, screen: Screen) -> None:

@@ -24,8 +24,14 @@ def _load(path: Path) -> Task:
         task = getattr(module_at(path), "TASK", None)
     except Exception as error:
         raise InputError(authors_fault(error) or f"{path}: {type(error).__name__}: {error}") from None
-    if not isinstance(task, Task) or not task.passes:
-        raise InputError(f"{path} must end with TASK = Task(id, scenes, (its pass,)). {_PAGE}")
+    if not isinstance(task, Task) or not isinstance(task.passes, tuple) or not task.passes:
+        raise InputError(f"{path} must end with TASK = Task(id, scenes, (its pass,)), comma included. {_PAGE}")
+    for law in task.conserved:
+        if not any(set(law.fields) <= s.inputs.keys() and set(law.outputs) <= s.outputs.keys() for s in task.passes):
+            raise InputError(
+                f"In {path}, '{law.name}' is conserved in {law.fields!r}. Give a tuple of inputs, such as "
+                '("water",), each of which has an output with next_ before its name.'
+            )
     if not re.fullmatch(r"[a-z][a-z0-9-]*", task.id):
         raise InputError(f"The id in {path} is '{task.id}'. Use lower-case letters, digits and hyphens.")
     needed = [
@@ -40,7 +46,8 @@ def _load(path: Path) -> Task:
         _ = task.title, task.version, task.hints[0], task.mistakes
     except (KeyError, IndexError, TypeError, ValueError) as error:
         raise InputError(
-            f"{path.with_name('task.toml')} is not right ({error!r}). It needs a title and hints. {_PAGE}"
+            f"{path.with_name('task.toml')} is not right ({error}). It needs a title and hints, and those and any "
+            f"version go above the first [[mistakes]]. {_PAGE}"
         ) from None
     return task
 

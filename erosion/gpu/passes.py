@@ -22,6 +22,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from erosion.assets import asset
+from erosion.errors import InputError
 
 Array = NDArray[Any]
 Shape = tuple[int, int]
@@ -97,8 +98,10 @@ class Pass:
         """Apply the law to the fields and parameters that it names."""
         images = [kind.exact(fields[name]) for name, kind in self.inputs.items()]
         result = self.law(*images, **self.settings(parameters))
-        results = zip(self.outputs.items(), result if isinstance(result, tuple) else [result], strict=True)
-        return {name: kind.exact(values) for (name, kind), values in results}
+        results = result if isinstance(result, tuple) else (result,)
+        if len(results) != len(self.outputs):
+            raise InputError(f"{self.name}'s law must return one array for each of: {', '.join(self.outputs)}.")
+        return {name: kind.exact(values) for (name, kind), values in zip(self.outputs.items(), results, strict=True)}
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A pass travels to the worker by name."""

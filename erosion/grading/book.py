@@ -33,7 +33,8 @@ class Entry:
         if re.fullmatch(r"[a-z0-9][a-z0-9_-]{0,59}", self.name):
             return self.name
         unique = hashlib.sha256(ascii(self.name).encode()).hexdigest()[:8]
-        return f"{re.sub(r'[^A-Za-z0-9_-]+', '-', self.name).strip('-')[:50] or 'learner'}.{unique}"
+        plain = re.sub(r"[^\w-]+", "-", self.name).strip("-")
+        return f"{plain[:50] or 'learner'}.{unique}"
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,7 @@ from erosion.grading.answers import Answers
 from erosion.report.html import as_html
 from erosion.report.machine import explanation
 
-NOT_STARTED, _THERE = "not started", "is there"
+NOT_STARTED, THERE = "not started", "is there"
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,7 @@ class Marker:
                     "" if answer.untouched else _fingerprint(answer),
                 )
             except MissingAnswerError as error:
-                verdict, fingerprint = Verdict(task.id, checks=[Check(_THERE, False, str(error))]), ""
+                verdict, fingerprint = Verdict(task.id, checks=[Check(THERE, False, str(error))]), ""
             except (MemoryError, RecursionError, ValueError, LookupError, TypeError, AttributeError) as error:
                 # Whatever a learner's Python has sent back in place of its results, it costs only this mark.
                 self._checker.worker.restart()
@@ -82,10 +82,10 @@ def _fingerprint(answer: Answer) -> str:
 
 def _mistakes(verdict: Verdict) -> dict[str, str]:
     failed = [check for check in verdict.checks if not check.passed]
-    if failed and (verdict.untouched or failed[0].name == _THERE):
+    if failed and (verdict.untouched or failed[0].name == THERE):
         return {NOT_STARTED: "It is still the stub, or is not there."}
     named = {mistake.id: mistake.message for mistake in verdict.mistakes}
-    return named or {f"fails '{check.name}'": check.message for check in failed[:1]}
+    return named or {"does not finish" if verdict.cut_short else f"fails '{c.name}'": c.message for c in failed[:1]}
 
 
 def _from_root(verdict: Verdict, root: Path) -> Verdict:

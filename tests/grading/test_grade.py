@@ -6,6 +6,7 @@ import shutil
 import signal
 import subprocess
 import zipfile
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
@@ -30,7 +31,7 @@ def submit(root, answers, loose=False):
 
 def zipped(folder, target, separator="/"):
     with zipfile.ZipFile(target, "w") as archive:
-        for path in folder.rglob("*.*"):
+        for path in filter(Path.is_file, folder.rglob("*")):
             archive.writestr(separator.join(path.relative_to(folder.parent).parts), path.read_bytes())
         archive.writestr("__MACOSX/exercises/._drop_total.glsl", "junk")
         archive.writestr("../escaped.glsl", "junk")
@@ -94,6 +95,57 @@ def test_a_class_in_every_wrapping_gets_every_report(tmp_path, page):
     page.get_by_text("=<b>1+1", exact=True).click()
     assert "<script>alert(1)</script>" in page.inner_text("body")
     assert "move_water.glsl is not in the submission" in page.inner_text("body")
+
+
+def test_one_learner_gets_one_row_however_the_files_are_laid_out_and_named(tmp_path):
+    pile, (first, second) = tmp_path / "pile", OWN.values()
+    stub = find_task("move-water").stub("move_water.glsl").read_text()
+    usual = "exercises/01_rivers/03_move-water/move_water.glsl"
+    files = {
+        "drop_total.glsl": first,
+        "notes.pdf": "",
+        "onea_11_501_drop_total.glsl": '#include "mine.glsl"',
+        "onea_11_502_mine.glsl": first,
+        "onea_LATE_11_503_move_water-1.glsl": second,
+        "two-drop_total.glsl": first,
+        "two-move_water.glsl": second,
+        "split/part1/drop_total.glsl": first,
+        "split/part2/move_water.glsl": second,
+        "backup/Drop-Total.glsl.txt": first,
+        "backup/move_water.glsl": second,
+        "backup/old/move_water.glsl": "wrong",
+        f"misplaced/{usual}": stub,
+        "misplaced/move_water (1).glsl": second,
+        "misplaced/extra/x/task.toml": "",
+        "misplaced/extra/x/drop_total.glsl": first,
+        "fixed/move_water.glsl": second,
+        "unsure/drop_total.glsl": first,
+        "unsure/a/move_water.glsl": second,
+        "unsure/b/move_water.glsl": "wrong",
+    }
+    for name, text in files.items():
+        (pile / name).parent.mkdir(parents=True, exist_ok=True)
+        (pile / name).write_text(text)
+    zipped(submit(pile / "fixed/work", NO_RAIN), pile / "fixed/work.zip")
+    zipped(submit(pile / "bare", OWN), tmp_path / "bare")
+    (tmp_path / "bare").rename(pile / "bare")
+    submit(pile / "Zo@@ Five_9_file", OWN)
+    zipped(pile, tmp_path / "class.zip")
+    archive = tmp_path / "class.zip"
+    archive.write_bytes(archive.read_bytes().replace(b"Zo@@ ", "Zoë ".encode()))  # UTF-8, and not marked as that.
+    (tmp_path / "roster.csv").write_text('Full name\n"Five, Zoe"\nA One\n')
+
+    weights = ("--weight", "move-water=2", "--weight", "drop-total=1")
+    erosion("grade", archive, *TWO, *weights, "--roster", "roster.csv", cwd=tmp_path)
+    rows = {name.removeprefix("pile/"): row for name, row in grades(tmp_path / "grades").items()}
+    assert {name: int(row["score"]) for name, row in rows.items()} == {
+        "drop_total.glsl": 0, "notes.pdf": 0, "onea_11": 3, "two": 3, "split": 3, "backup": 3, "misplaced": 2,
+        "fixed": 3, "unsure": 1, "bare": 3, "Zoë Five_9_file": 3,
+    }  # fmt: skip
+    assert (rows["onea_11"]["learner"], rows["Zoë Five_9_file"]["learner"]) == ("A One", "Five, Zoe")
+    for name, flag in {"drop_total.glsl": "stray", "split": "pooled", "fixed": "chosen", "unsure": "ambiguous"}.items():
+        assert f"{flag}:" in rows[name]["flags"]
+    assert len(list(tmp_path.glob("grades/feedback/*/index.html"))) == len(rows)
 
 
 def test_only_its_own_answers_count(tmp_path):
@@ -175,9 +227,22 @@ def test_an_interrupted_batch_carries_on_and_shards_merge_to_the_same_grades(tmp
 
 
 def test_one_submission_by_itself_as_gradescope_gives_it(tmp_path):
+    def score(*options):
+        erosion("grade", "submission", "--only", "drop-total", *options, cwd=tmp_path)
+        return json.loads((tmp_path / "grades/feedback/submission/results.json").read_text())["score"]
+
+    (tmp_path / "submission").mkdir()
+    assert score("--single") == 0
     submit(tmp_path / "submission", OWN, loose=True)
-    erosion("grade", "submission", *TWO, cwd=tmp_path)
-    assert json.loads((tmp_path / "grades/feedback/submission/results.json").read_text())["score"] == 2
+    assert score() == 1
+    submit(tmp_path / "submission/old", NO_RAIN, loose=True)
+    assert score("--single") == 1
+
+
+def test_a_tasks_weight_holds_over_its_chapters(tmp_path):
+    submit(tmp_path / "pile/n1", {"drop-total": OWN["drop-total"]})
+    weights = ("--weight", "drop-total=3", "--weight", "rivers=0.5")
+    assert "mean of 3 out of 6" in erosion("grade", "pile", "--only", "rivers", *weights, cwd=tmp_path).stdout
 
 
 @pytest.mark.parametrize(

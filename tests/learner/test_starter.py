@@ -91,12 +91,22 @@ def test_a_teachers_task_is_learned_checked_and_graded(mine, tmp_path):
         ("task.py", 'Task("curvature"', 'Task("blur"', 2, "another task's"),
         ("task.py", "TASK =", "task =", 2, "must end with TASK"),
         ("task.toml", "hints", "hint", 2, "needs a title and hints"),
-        ("task.toml", '"4.0 * here" =', '"4 * here" =', 1, "it passes"),
+        ("task.toml", '"4.0 * here" =', '"4 * here" =', 1, "the solution has no 4 * here"),
+        ("task.py", "(curvature,))", "(curvature))", 2, "comma included"),
+        ("task.py", "(curvature,))", '(curvature,), conserved=(Conservation("rock", ("height")),))', 2, "a tuple"),
+        ("task.py", "- 4 * height)", "- 4 * height), height", 2, "one array for each of: curve"),
+        (
+            "stub/curvature.glsl",
+            "r32f) uniform readonly image",
+            "r32i) uniform readonly iimage",
+            1,
+            "height is iimage2D",
+        ),
         ("curvature.glsl", "gain * (", "(", 1, "not so: the solution passes"),
     ],
 )
 def test_a_slip_in_a_teachers_task_is_named(mine, file, old, new, status, words):
     assert old in (mine / file).read_text()
-    (mine / file).write_text((mine / file).read_text().replace(old, new))
+    (mine / file).write_text((mine / file).read_text().replace(old, new).replace("FOUR, ", "FOUR, Conservation, "))
     done = erosion("validate", "--extra", mine.parent, status=status)
     assert words in done.stdout + done.stderr

@@ -6,6 +6,7 @@ from difflib import get_close_matches
 
 from erosion.gpu.source import Problem, Source
 
+NOT_UTF8 = "This file is not UTF-8 text. Save it again with the encoding UTF-8."
 _LOOKALIKES = {
     "\N{MINUS SIGN}": "-", "\N{EN DASH}": "-", "\N{EM DASH}": "-", "\N{MULTIPLICATION SIGN}": "*",
     "\N{MIDDLE DOT}": "*", "\N{DIVISION SIGN}": "/", "\N{LEFT DOUBLE QUOTATION MARK}": '"',
@@ -29,6 +30,7 @@ _HABITS = [
     (rf"^\s*{_TYPE}\s+\w+\s*\((\s*\w+\s*[,)])(?<!void\))", "Each parameter needs a type too: float at(ivec2 cell)"),
     (r"^\s*(\w+\s+)?\w+\s*,\s*\w+\s*=|=\s*\((\w+\(.*\)|[^()]*),[^()]*\)\s*;",
      "GLSL has no tuples. Give each variable its own =, and build a vector by name: vec4(rgb, 1.0)"),
+    (r"=\s*\[", "An array is built by its type, with round brackets: float sizes[3] = float[3](1.0, 2.0, 4.0);"),
     (r"\*\*", "GLSL has no **. Write x * x."),
     (r"^\s*#(?!\s*(version|define|undef|if|else|elif|endif|extension|pragma|include))|;\s*#",
      "Comments start with //. In GLSL, # starts a preprocessor directive."),
@@ -92,7 +94,7 @@ def stray_character(source: Source) -> Problem | None:
         return None
     character, place = found[0], source.place(source.text.count("\n", 0, found.start()) + 1)
     if character in "\0\N{REPLACEMENT CHARACTER}":
-        return Problem("This file is not UTF-8 text. Save it again with the encoding UTF-8.", place)
+        return Problem(NOT_UTF8, place)
     name = unicodedata.name(character, "control character").lower()
     plain = "a plain space" if character.isspace() else _LOOKALIKES.get(character, "plain ASCII")
     message = (
