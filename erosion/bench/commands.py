@@ -15,6 +15,23 @@ from erosion.terrain.write import write_terrain
 
 EROSION = [sys.executable, "-P", "-m", "erosion"]
 
+_QUICK = ["init", "list", "show move-water", "solution move-water", "hint", "doctor", "check move-water --solutions"]
+_LONG = [
+    "check rivers --solutions",
+    "check --all --solutions",
+    "run --out a --export a.tif",
+    "run --size 810 --out b --export b.tif",
+    "replay a",
+    "replay b",
+    "drain a.tif",
+    "drain b.tif",
+    "run spring",
+    "run spring --size 38x25",
+    "run memory",
+    "run memory --size 126x76 --set walkers=300",
+]
+"""In pairs: a usual input, then one with five to ten times the work."""
+
 _BARE = """
 import sys, numpy, moderngl
 options = dict(backend="egl", libgl="libEGL.so.1", libegl="libEGL.so.1") if sys.platform == "linux" else {}
@@ -59,9 +76,8 @@ def measure(folder: Path) -> Iterator[Figure]:
     cold = {"MESA_SHADER_CACHE_DISABLE": "true", "__GL_SHADER_DISK_CACHE": "0"}
     bare = timed([sys.executable, "-c", _BARE], folder, 7, **cold)
     yield Figure("Commands", "import numpy and open a context", bare, "s")
-    quick = ["init", "list", "show move-water", "doctor", "check move-water --solutions"]
-    for command in [*quick, "check --all --solutions", "run", "run --size 810"]:
-        seconds = timed([*EROSION, *command.split()], folder, 7 if command in quick else 1, **cold)
+    for command in _QUICK + _LONG:
+        seconds = timed([*EROSION, *command.split()], folder, 7 if command in _QUICK else 1, **cold)
         yield Figure("Commands", command, seconds, "s", seconds / bare, "the bare script")
     for side in 256, 810:
         seconds = timed([sys.executable, "-c", _ERODE.format(side)], folder, 1, **cold)

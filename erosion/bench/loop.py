@@ -63,7 +63,7 @@ class _Watch:
 def measure(folder: Path) -> Iterator[Figure]:
     watch = _Watch(folder)
     try:
-        for name in "hillshade", "move-water", "still-water":
+        for name in "hillshade", "move-water", "still-water", "spill", "wander", "discharge", "wind":
             times = [watch.save(name) for _ in range(_SAVES)]
             yield Figure(_GROUP, f"{name}, right", 1000 * statistics.median(times), "ms")
         for name in "move-water", "still-water":

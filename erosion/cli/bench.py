@@ -61,6 +61,6 @@ def bench(options: Namespace) -> int:
 
 def _row(figure: Figure) -> str:
     if figure.value is None:
-        return f"  {figure.name:<33}{figure.remark}"
+        return f"  {figure.name:<44}{figure.remark}"
     ratio = f"{figure.ratio:6.2f}x {figure.remark}" if figure.ratio else ""
-    return f"  {figure.name:<33}{figure.value:>8.4g} {figure.unit:<15}{ratio}".rstrip()
+    return f"  {figure.name:<44}{figure.value:>8.4g} {figure.unit:<15}{ratio}".rstrip()

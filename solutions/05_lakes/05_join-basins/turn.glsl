@@ -27,11 +27,10 @@ void main() {
         ivec2 ends = ends_of(key, size);
         ivec2 inside_first = label_at(ends.x) == basin ? ends : ends.yx;
         int turned = inside_first.y;
-        if (index_of(cell, size) != inside_first.x) {
-            for (int rest = imageLoad(donors, cell).r; rest != 0; rest &= rest - 1) {
-                ivec2 donor = neighbour_of(cell, findLSB(rest), size);
-                if (imageLoad(lowest, donor).xy == key) turned = index_of(donor, size);
-            }
+        // At the pass itself no donor holds the key, so the water goes across.
+        for (int rest = imageLoad(donors, cell).r; rest != 0; rest &= rest - 1) {
+            ivec2 donor = neighbour_of(cell, findLSB(rest), size);
+            if (imageLoad(lowest, donor).xy == key) turned = index_of(donor, size);
         }
         // If two basins drained into each other, water would go round for ever.
         int other = label_at(inside_first.y);
