@@ -1,15 +1,13 @@
 """The lakes chapter's scenes. Most are moments from the reference's own loops, so that every case of a law turns up."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
 
 import numpy as np
 
-from erosion.course.scenes import SHAPES
+from erosion.course.scenes import SHAPES, through
 from erosion.course.task import Scene
-from erosion.gpu.engine import NumpyEngine
-from erosion.gpu.passes import Array, Pass, Shape, format_of
+from erosion.gpu.passes import Array, Pass, Shape
 from erosion.models.drainage import laws as drainage
 from erosion.models.drainage.network import downstream, slopes, upstream
 from erosion.models.lakes import laws, schedule, supplied
@@ -19,13 +17,6 @@ QUOTED = {"melt_rate": 0.003, "spacing": 30.0, "soil_cut": 0.01, "rock_cut": 1e-
 DROWNED = 1e30
 
 _PAPER = np.array([[9, 9, 9, 9, 9, 9, 9], [0, 3, 5, 4, 1, 6, 9], [9, 8, 9, 7, 6, 2, 9], [9, 9, 9, 9, 9, 9, 9]])
-
-
-def through(scene: Scene, loop: Callable[[Desk], Desk]) -> Scene:
-    """With all that a loop of reference passes leaves."""
-    engine = NumpyEngine()
-    fields = {name: engine.field(values, format_of(values)) for name, values in scene.fields.items()}
-    return scene.changed({name: field.read() for name, field in loop(Desk(engine, fields, scene.parameters)).items()})
 
 
 def maze(side: int) -> Array:

@@ -6,8 +6,7 @@ from functools import cache
 
 import numpy as np
 
-from erosion.course.lakes_scenes import through
-from erosion.course.scenes import SHAPES
+from erosion.course.scenes import SHAPES, through
 from erosion.course.task import Scene
 from erosion.gpu.passes import Array, Shape
 from erosion.models.grids import numbered

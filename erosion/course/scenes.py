@@ -1,6 +1,11 @@
 """What the chapters' scenes share."""
 
-from erosion.gpu.passes import Shape
+from collections.abc import Callable
+
+from erosion.course.task import Scene
+from erosion.gpu.engine import NumpyEngine
+from erosion.gpu.passes import Shape, format_of
+from erosion.models.scheduling import Desk
 
 SHAPES: dict[str, Shape] = {
     "rough": (5, 7),
@@ -12,3 +17,10 @@ SHAPES: dict[str, Shape] = {
     "large": (67, 71),
 }
 """Odd, thin and larger than a workgroup. Powers of two hide mistakes, and llvmpipe compiles a shader again for them."""
+
+
+def through(scene: Scene, loop: Callable[[Desk], Desk]) -> Scene:
+    """With all that a loop of reference passes leaves."""
+    engine = NumpyEngine()
+    fields = {name: engine.field(values, format_of(values)) for name, values in scene.fields.items()}
+    return scene.changed({name: field.read() for name, field in loop(Desk(engine, fields, scene.parameters)).items()})

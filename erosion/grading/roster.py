@@ -4,6 +4,7 @@ import csv
 import io
 import re
 import unicodedata
+from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -35,7 +36,9 @@ def read_roster(path: Path) -> list[str]:
                 "submissions' file names, and put quotes round a name with a comma in it."
             )
     names = list(dict.fromkeys(row[0] for row in rows if row and words(row[0])))
-    names = names[1:] if names and _HEADINGS.issuperset(words(names[0])) else names
+    # A spreadsheet may put a title, or sep=, above the heading.
+    heading = next((number for number, name in enumerate(names[:6], 1) if _HEADINGS.issuperset(words(name))), 0)
+    names = [name for name in names[heading:] if not name.startswith("sep=")]
     if not names:
         raise InputError(f"{path} has no names in it. Put one on each line.")
     return names
@@ -44,14 +47,18 @@ def read_roster(path: Path) -> list[str]:
 class Roster:
     def __init__(self, names: Sequence[str]) -> None:
         self._words = {name: words(name) for name in names}
-        # Canvas runs a name's words together, with the surname first.
-        self._joined = {name: {"".join(w[i:] + w[:i]) for i in range(len(w))} for name, w in self._words.items()}
+        self._by_word, self._by_whole = defaultdict[str, list[str]](list), defaultdict[str, list[str]](list)
+        for name, own in self._words.items():
+            self._by_word[own[0]].append(name)
+            for first in range(len(own)):  # Canvas runs a name's words together, with the surname first.
+                self._by_whole["".join(own[first:] + own[:first])].append(name)
 
     def owners(self, path: str) -> list[str]:
         """The names that fit best. Ann Lee's folder has both "Ann" and "Ann Lee" in it, and is hers."""
         there = words(path)
-        fits = {name: set(own) for name, own in self._words.items() if set(own) <= set(there)}
-        fits |= {name: set(self._words[name]) for name, forms in self._joined.items() if not forms.isdisjoint(there)}
+        spelled = [name for word in there for name in self._by_word[word] if set(self._words[name]) <= set(there)]
+        joined = [name for word in there for name in self._by_whole[word]]
+        fits = {name: set(self._words[name]) for name in spelled + joined}
         best = [name for name, own in fits.items() if not any(own < other for other in fits.values())]
         in_order = [name for name in best if f" {' '.join(self._words[name])} " in f" {' '.join(there)} "]
         return in_order or best

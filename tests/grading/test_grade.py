@@ -133,7 +133,7 @@ def test_one_learner_gets_one_row_however_the_files_are_laid_out_and_named(tmp_p
     zipped(pile, tmp_path / "class.zip")
     archive = tmp_path / "class.zip"
     archive.write_bytes(archive.read_bytes().replace(b"Zo@@ ", "Zoë ".encode()))  # UTF-8, and not marked as that.
-    (tmp_path / "roster.csv").write_text('Full name\n"Five, Zoe"\nA One\n')
+    (tmp_path / "roster.csv").write_text('Autumn term\nFull name\n"Five, Zoe"\nA One\n')
 
     weights = ("--weight", "move-water=2", "--weight", "drop-total=1")
     erosion("grade", archive, *TWO, *weights, "--roster", "roster.csv", cwd=tmp_path)

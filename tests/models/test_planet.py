@@ -32,7 +32,7 @@ def shares(model):
 
 
 def test_the_blogs_known_answers():
-    rain = blog.FULL_RAIN * blog.rain_bands(np.array([0, 15, 60, -30]), 1)
+    rain = 127 * blog.rain_bands(np.array([0, 15, 60, -30]), 1)
     assert rain.round(3).tolist() == [76.238, 124.073, 35.621, 56.994]
     assert blog.sea_temperature(np.array(45), np.array([0, 1])).tolist() == [12.75, 23.875]
     air = blog.air_temperature(np.array(45), np.array([[0], [1]]), np.arange(5))

@@ -5,11 +5,9 @@ import numpy as np
 from erosion.gpu.passes import Array
 from erosion.models.planet.hexes import bell
 
-CATEGORIES = ("normal", "hot", "cold", "cont", "cont+")
 _WINTER = np.array([(42.5, 2), (42.5, 2), (42.5, 1.5), (63, 2), (63, 2)])
 _SUMMER = np.array([(20, 2), (20, 4), (20, 1), (56.5, 2), (20, 2)])
-FULL_RAIN = 127
-"""mm a month."""
+"""(a, p) in 25 - a x^p, for the categories normal, hot, cold, cont and cont+."""
 
 
 def sea_temperature(north: Array, summer: Array) -> Array:
@@ -24,7 +22,7 @@ def air_temperature(north: Array, summer: Array, category: Array) -> Array:
 
 
 def rain_bands(north: Array, season: int) -> Array:
-    """As a share of FULL_RAIN. The blog's northern band is at 45 times the shift, which we read as 45 plus it."""
+    """As a share of 127 mm a month. The blog's northern band is at 45 times the shift, which we read as 45 plus it."""
     shifted = north - 15 * season
     return np.asarray(
         (bell(shifted, 19.5) + (bell(shifted - 45, 19.5) + bell(shifted + 45, 19.5)) / 2) * (1 - (north / 90) ** 2)
