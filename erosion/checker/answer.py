@@ -89,7 +89,7 @@ class Answer:
 
 def read_answer(task: Task, where: Path, includes: Sequence[Path] = ()) -> Answer:
     """`where` is the folder that holds the task's files, or the file itself if there is only one."""
-    whole_folder = where.is_dir()
+    whole_folder = where.is_dir() or not (where.suffix or where.exists())
     if not whole_folder and len(task.files) > 1:
         raise InputError(f"{task.id} has several files ({', '.join(task.files)}). Name the folder that holds them.")
     files = {}
@@ -99,7 +99,7 @@ def read_answer(task: Task, where: Path, includes: Sequence[Path] = ()) -> Answe
             files[name] = AnswerFile.of(path, read_bytes(path), task, includes)
         except FileNotFoundError:
             raise MissingAnswerError(
-                f"There is no file {path}. Check the name; in a workspace, `erosion init` restores it."
+                f"There is no file {path}. Check the name; in a workspace, `erosion init` adds or restores it."
             ) from None
     return Answer(task, files)
 

@@ -181,6 +181,7 @@ def beds(seed: int) -> list[Scene]:
             "ground": np.dstack([rock, soil]),
             "flow": 30 * random.random(shape) ** 6,
             "kind": _kinds(random, scene),
+            "room": scene.fields["room"] / (512 if scene.name == "middling" else 1),  # The shallowest is still a lake.
         }
         values = {
             "spacing": random.uniform(4, 12),

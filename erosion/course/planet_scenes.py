@@ -115,7 +115,9 @@ def posts(seed: int) -> list[Scene]:
     ]
     for name, shape, count in layouts:
         fields = {"height": np.zeros(shape), "posts": random.uniform(-1, 1, count)}
-        made.append(Scene.of(name, fields, {"reach": random.uniform(2.3, 2.5) * shape[1] / count[1]}))
+        # At the longest reach, a window that meets a post twice shows.
+        spacings = 2.5 if name == "tall" else random.uniform(2.3, 2.5)
+        made.append(Scene.of(name, fields, {"reach": spacings * shape[1] / count[1]}))
     return [made[0].changed(reach=1.25), *made]  # With so short a reach, the least weight from beyond it shows.
 
 

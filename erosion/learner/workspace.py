@@ -58,8 +58,7 @@ class Workspace:
         return next(iter(renumbered), usual)
 
     def answer(self, task: Task) -> Answer:
-        folder = self.folder(task)
-        return read_answer(task, folder if folder.is_dir() else folder / task.files[0], self.includes)
+        return read_answer(task, self.folder(task), self.includes)
 
     def supply(self) -> Changes:
         """Add what is missing and refresh what nobody has edited. An edited file is never touched."""

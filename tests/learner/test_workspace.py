@@ -159,3 +159,10 @@ def test_a_pass_at_a_speed_task_shows_times_and_their_caveat(workspace):
     shown = erosion("check", "tile", cwd=workspace, EROSION_RENDERER="llvmpipe").stdout
     for words in "4.69 loads a cell", "fuse (ours)", "tile (yours)", "tile (ours)", "GB a second", "software renderer":
         assert words in shown
+
+
+def test_a_workspace_from_before_a_chapter_existed_is_told_to_add_it(workspace):
+    shutil.rmtree(workspace / "exercises/03_memory")
+    assert erosion("check", "memory", cwd=workspace, status=1, COLUMNS="999").stdout.count("`erosion init` adds") == 5
+    erosion("init", cwd=workspace)
+    assert "init" not in erosion("check", "seep", cwd=workspace, status=1).stdout
