@@ -12,7 +12,6 @@ from erosion.course.task import EXTRA, Task
 from erosion.errors import InputError
 from erosion.files import write_atomically
 from erosion.learner.records import Records
-from erosion.learner.starter import starter_files
 
 _MANIFEST = "supplied.json"
 
@@ -92,6 +91,8 @@ class Workspace:
             originals |= {self.root / path.relative_to(asset()): path for path in sorted(asset().glob(pattern))}
         yield from ((path, original.read_bytes()) for path, original in originals.items())
         if not (self.root / "solutions").is_dir():  # A clone of the project has its own.
+            from erosion.learner.starter import starter_files  # Slow to import, and only init needs it.
+
             yield from ((self.root / name, data) for name, data in starter_files())
 
 

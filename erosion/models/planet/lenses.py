@@ -1,10 +1,9 @@
 """The ways to look at a planet."""
 
+import colorsys
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
-
-from PIL import ImageColor
 
 from erosion.models.display import Lens
 from erosion.models.planet.koppen import CLASSES
@@ -36,8 +35,9 @@ def _zones() -> dict[str, str]:
     colours = {}
     for warmth, (belt, names) in enumerate(BELTS.items()):
         for dryness, zone in enumerate(names.split(", ")):
-            hsl = f"hsl({max(165 - 24 * dryness, 20)}, {9 * warmth + 14}%, {min(80 - 10 * warmth + 7 * dryness, 88)}%)"
-            colours[f"{belt} {zone}"] = "#{:02x}{:02x}{:02x}".format(*ImageColor.getrgb(hsl))
+            hue, light = max(165 - 24 * dryness, 20) / 360, min(80 - 10 * warmth + 7 * dryness, 88) / 100
+            channels = colorsys.hls_to_rgb(hue, light, (9 * warmth + 14) / 100)
+            colours[f"{belt} {zone}"] = "#" + bytes(round(255 * channel) for channel in channels).hex()
     return colours
 
 
