@@ -6,6 +6,7 @@ import time
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
+from statistics import median
 
 from erosion.bench.commands import EROSION, timed, weighed
 from erosion.bench.figure import Figure
@@ -19,7 +20,7 @@ from erosion.runs.stepping import Stepping
 from erosion.terrain.ground import World
 
 _STEPS = {"rivers": 4000, "spring": 4000, "memory": 2000, "lakes": 24}
-_TRIALS = 5
+_TRIALS = 9
 
 
 def _seconds(plan: Plan, folder: Path | None) -> float:
@@ -49,9 +50,9 @@ def measure(folder: Path) -> Iterator[Figure]:
         plan = Plan(recipe, kind.plan(recipe.shape, steps), kind.default_every)
         sparse = replace(plan, every=steps)
         trials = [(_seconds(plan, None), _seconds(plan, folder), _seconds(sparse, folder)) for _ in range(_TRIALS)]
-        bare, *recorded = map(min, zip(*trials, strict=True))
-        for group, seconds in zip(("Recording", "Recording, with no ledger lines"), recorded, strict=True):
-            figures.append(Figure(group, f"{name}, {steps:,} steps", seconds, "s", seconds / bare, "unrecorded"))
+        for column, group in enumerate(("Recording", "Recording, with no ledger lines"), 1):
+            seconds, ratio = median(row[column] for row in trials), median(row[column] / row[0] for row in trials)
+            figures.append(Figure(group, f"{name}, {steps:,} steps", seconds, "s", ratio, "unrecorded"))
     yield from sorted(figures, key=lambda figure: figure.group)
 
     yield Figure("The spring's 1,200 ticks", "erosion run spring", timed([*EROSION, "run", "spring"], folder, 3), "s")

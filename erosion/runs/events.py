@@ -15,7 +15,7 @@ NAME = "events.jsonl"
 FRAMING = ("start", "end")
 """The kinds of line that are about a process, and not about the world."""
 
-_STRICT = json.JSONEncoder(allow_nan=False)
+_STRICT = json.JSONEncoder(allow_nan=False, check_circular=False)
 
 
 def as_json(value: object, indent: int | None = None) -> str:
