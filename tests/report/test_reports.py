@@ -31,7 +31,9 @@ def test_a_learners_text_stays_text_everywhere(tmp_path, page):
     spelled = HOSTILE.replace("\x1b", "\\x1b").replace("\x07", "\\x07")
     assert done.stdout.count(f"ValueError: {spelled}") == 1
     assert "\x1b" not in done.stdout
-    assert ElementTree.parse(tmp_path / "j.xml").find(".//failure").get("message") == f"ValueError: {spelled}"
+    assert (
+        ElementTree.parse(tmp_path / "j.xml").find(".//failure").get("message").endswith(f":2: ValueError: {spelled}")
+    )
     page.goto((tmp_path / "index.html").as_uri())
     assert spelled in page.inner_text("body")
     assert page.locator("img, b").count() == 0

@@ -213,7 +213,7 @@ def test_on_another_driver_replay_says_so_and_compares_ledgers(run):
     start, *rest = map(json.loads, log.read_text().splitlines())
     log.write_text("".join(json.dumps(event) + "\n" for event in [start | {"renderer": "Abacus 9"}, *rest]))
     assert "on Abacus 9, and this is" in erosion("replay", run).stdout
-    log.write_text(re.sub(r'"added": [.0-9]+', '"added": 45', log.read_text()))
+    log.write_text(re.sub(r'"added": [34][.0-9]+', '"added": 45', log.read_text()))
     assert "at step 50: the ledger's water added" in erosion("replay", run, status=1).stdout
     log.write_text(log.read_text().replace('"rate": 0.8', '"rate": 0.9'))
     assert "has been changed or damaged" in erosion("run", "--resume", "--out", run, status=2).stderr
