@@ -95,6 +95,8 @@ def _factor(outputs: list[_Output], base: Callable[[_Output], Array | float]) ->
 
 def _places(outputs: list[_Output], workgroup: tuple[int, int], tiled: bool, edge_advice: str) -> Iterator[str]:
     masks = [output.wrong for output in outputs]
+    if sum(mask.sum() for mask in masks) < 3:  # Any place would fit so few.
+        return
     if not any(mask[1:-1, 1:-1].any() for mask in masks):
         sides: dict[str, tuple[int | slice, int | slice]] = {
             "north": np.s_[0, 1:-1],

@@ -145,7 +145,7 @@ weather = Task(
     (laws.weather, laws.soil_store),
     defaults={"melt_rate": scenes.QUOTED["melt_rate"]},
     grid=ALONE,
-    slack=1e-8,
+    slack=1e-7,  # What was lost may be worked out as before less after, with the rounding of a quarter of a metre.
     properties=(
         Property("what falls is water or snow", laws.weather, _sky_leaks),
         Property("water is conserved", laws.soil_store, _soil_leaks),

@@ -11,10 +11,11 @@ from erosion.course.task import Scene
 from erosion.gpu.passes import Array, Shape
 from erosion.models.grids import numbered
 from erosion.models.planet import mountains
-from erosion.models.planet.hexes import HEXES, exists
+from erosion.models.planet.hexes import HEXES, exists, latitude
 from erosion.models.planet.hypsometry import remap
 from erosion.models.planet.koppen import as_images
 from erosion.models.planet.nearest import NONE
+from erosion.models.planet.wind import SPIN
 
 _SHAPES = {"small": (3, 5), **{name: shape for name, shape in SHAPES.items() if min(shape) > 1}}
 
@@ -152,6 +153,10 @@ def pressures(seed: int) -> list[Scene]:
     for random, name, shape in _each(seed):
         push = random.normal(0, 0.03, (*shape, 2)) * (random.random((*shape, 1)) < 0.9)
         slope = random.normal(0, 0.5, (*shape, 2)) * (random.random((*shape, 1)) < 0.8)
+        # A wind that blows straight uphill may turn either way, as rounding has it.
+        heading = (push @ [1, 1j]) * np.exp(-1j * np.radians(SPIN) * np.tanh(latitude(shape) / 9))
+        across = (slope @ [1, 1j]) * heading.conj()
+        slope[np.abs(across.imag) < 0.003 * np.abs(across.real)] = 0
         made.append(Scene.of(name, {"push": push, "slope": slope}, {"zoom": random.uniform(0.5, 2)}))
     return made
 

@@ -43,8 +43,10 @@ class Scene:
     def of(
         cls, name: str, fields: Mapping[str, Array], parameters: Mapping[str, float] = {}, ties: bool = False
     ) -> "Scene":
-        """Rounds real numbers to float32."""
-        rounded = {key: np.ascontiguousarray(values, format_of(values).dtype) for key, values in fields.items()}
+        """Rounds real numbers to float32. Subnormal ones become 0, since a driver may read them either way."""
+        rounded = {key: np.array(values, format_of(values).dtype, order="C") for key, values in fields.items()}
+        for values in (values for values in rounded.values() if values.dtype.kind == "f"):
+            values[np.abs(values) < np.finfo("f4").tiny] *= 0
         numbers = {key: float(np.float32(v)) if isinstance(v, float) else v for key, v in parameters.items()}
         return cls(name, rounded, numbers, ties=ties)
 

@@ -31,6 +31,19 @@ def test_differently_written_right_answers_pass(checker, task):
         assert failures(Checker(checker.worker, Options(seed)).check(read_answer(task, path))) == [], path
 
 
+@pytest.mark.parametrize(
+    ("name", "path", "seed"),
+    [
+        ("weather", "by_difference", 7649329743916463428),
+        ("wind", "angles.glsl", 6661055424799761854),
+        ("cut-and-silt", "one_loop", 7713914763314685786),
+    ],
+)
+def test_a_right_answer_passes_on_a_seed_that_draws_a_rare_rounding(checker, name, path, seed):
+    right = read_answer(find_task(name), ROOT / "tests/answers" / name / path)
+    assert failures(Checker(checker.worker, Options(seed)).check(right)) == []
+
+
 @every_task
 def test_a_sample_of_mutants_has_no_survivor(checker, task):
     quick = Checker(checker.worker, Options(diagnose=False))
