@@ -4,7 +4,7 @@ import json
 import math
 import os
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -45,15 +45,16 @@ def read(folder: Path) -> Iterator[Event]:
     return filter(None, lines(folder))
 
 
-def measured(folder: Path, kind: str, last: int, latest: Any) -> dict[int, Any]:
-    """Each step's ledger or row, ending with `latest`. One that is not of its form is damaged, and is left out."""
+def measured(folder: Path, kind: str, steps: Container[int], last: int, latest: Any) -> dict[int, Any]:
+    """The ledger or row at each of `steps`, and then `latest`. One of another form is damaged, and is left out."""
 
     def form(value: object) -> object:
         if isinstance(value, dict):
             return [(key, form(inner)) for key, inner in value.items()]
         return isinstance(value, str), isinstance(value, int | float) and abs(value) < math.inf
 
-    found = {e["t"]: e[kind] for e in read(folder) if e["ev"] == kind and form(e.get(kind)) == form(latest)}
+    wanted = (event for event in read(folder) if event["ev"] == kind and event["t"] in steps)
+    found = {event["t"]: event[kind] for event in wanted if form(event.get(kind)) == form(latest)}
     return {step: found[step] for step in sorted(found) if step < last} | {last: latest}
 
 

@@ -51,7 +51,7 @@ class Results:
         self._save("final.png", stills.picture(_HEXES if model.look.hexes else _STILL))
         self._save("map.png", stills.map())
 
-        ledgers = events.measured(self.folder, "ledger", model.state.steps, model.ledger())
+        ledgers = events.measured(self.folder, "ledger", self._frames, model.state.steps, model.ledger())
         steps = sorted(ledgers.keys() & self._frames.keys())
         steps = [steps[index] for index in np.unique(np.linspace(0, len(steps) - 1, MAX_FRAMES).round().astype(int))]
         images = [self._frames[step][0] for step in steps]

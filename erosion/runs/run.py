@@ -72,7 +72,7 @@ class Run:
             discard_replaced(self.folder)
             rows = []
             if model.milestones:
-                rows = list(events.measured(self.folder, "row", self.plan.last, model.row()).values())
+                rows = list(events.measured(self.folder, "row", model.milestones, self.plan.last, model.row()).values())
             return Outcome(
                 self.plan.last, model.ledger(), model.readings(), self.plan.renderer, rows, model.sketch(),
                 [model.inspect(*cell) for cell in cells], self._recording.digest,
