@@ -6,6 +6,7 @@ from pathlib import Path
 
 from erosion.bench.commands import EROSION, timed
 from erosion.bench.figure import Figure
+from erosion.bench.loop import novel
 from erosion.checker.answer import solution
 from erosion.checker.validate import with_edits
 from erosion.course.catalogue import find_tasks
@@ -15,19 +16,17 @@ _WRONG = 0.3
 
 def enrol(folder: Path, learners: int) -> None:
     """Every answer is code that no cache has seen, and three in ten make one of the known mistakes."""
-    chance = random.Random()
     for number in range(learners):
         for task in find_tasks(["rivers"]):
-            mistake = chance.choice(task.mistakes)
+            mistake = random.choice(task.mistakes)
             answer = (
                 with_edits(task, mistake.edits[:1], bool(mistake.message))
-                if chance.random() < _WRONG
+                if random.random() < _WRONG
                 else solution(task)
             )
-            novelty = f"void main() {{ if (gl_NumWorkGroups.z == {chance.randrange(2, 2**31)}u) return;"
             for name, file in answer.files.items():
                 (path := folder / f"learner{number}" / "exercises" / task.folder / name).parent.mkdir(parents=True)
-                path.write_text(file.text.replace("void main() {", novelty), encoding="utf-8")
+                path.write_text(novel(file.text), encoding="utf-8")
 
 
 def measure(folder: Path) -> Iterator[Figure]:

@@ -22,6 +22,13 @@ _PAUSE = 0.25
 """Between saves. People take longer, and watch uses the time to get ready."""
 
 
+def novel(text: str) -> str:
+    """The same shader, as code that no cache has seen."""
+    return text.replace(
+        "void main() {", f"void main() {{ if (gl_NumWorkGroups.z == {random.randrange(2, 2**31)}u) return;"
+    )
+
+
 class _Watch:
     def __init__(self, folder: Path) -> None:
         self.workspace = Workspace(folder)
@@ -39,11 +46,9 @@ class _Watch:
             raise ErosionError("`erosion watch` ended during the benchmark. Run it by itself to see why.")
 
     def save(self, name: str, mistake: tuple[str, str] = ("", ""), pause: float = _PAUSE) -> float:
-        """Every save is code that no cache has seen."""
         task = find_task(name)
         [file] = solution(task).files.values()
-        novelty = f"void main() {{ if (gl_NumWorkGroups.z == {random.randrange(2, 2**31)}u) return;"
-        text = file.text.replace(*mistake).replace("void main() {", novelty)
+        text = novel(file.text.replace(*mistake))
         time.sleep(pause)
         start = time.perf_counter()
         (self.workspace.folder(task) / task.files[0]).write_text(text, encoding="utf-8")

@@ -8,13 +8,12 @@ import numpy as np
 
 from erosion.checker.tolerance import Expectation
 from erosion.checker.verdict import Case, Check, Comparison
-from erosion.course.task import Conservation, Property, Scene
+from erosion.course.task import Conservation, Outputs, Property, Scene
 from erosion.gpu.passes import DECLARED, Array, Pass
 from erosion.models.grids import Grid
 
 _LARGEST_TABLE = 16
 
-Outputs = Mapping[str, Array]
 Trial = tuple[Expectation, Outputs]
 
 

@@ -11,11 +11,11 @@ from itertools import combinations
 import numpy as np
 
 from erosion.checker import jobs
-from erosion.checker.compare import Outputs, Trial
+from erosion.checker.compare import Trial
 from erosion.checker.tolerance import Expectation
 from erosion.checker.verdict import Diagnosis
 from erosion.checker.worker import Worker
-from erosion.course.task import Scene, Task
+from erosion.course.task import Outputs, Scene, Task
 from erosion.gpu.passes import Pass
 from erosion.gpu.source import load
 

@@ -77,7 +77,7 @@ def run_shader(step: Pass, source: Source, scenes: Sequence[Scene]) -> ShaderRun
         outputs=results,
         faults=list(found.values()),
         notes=list(dict.fromkeys(notes)),
-        suspects=vetted.suspects(),
+        suspects=list(vetted.suspects()),
         unused=vetted.unused,
         footprint=program.footprint,
         loads=loads / (program.footprint[0] * program.footprint[1]),

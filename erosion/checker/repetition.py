@@ -11,8 +11,8 @@ from erosion.checker.verdict import Check, Verdict
 from erosion.checker.worker import Worker
 from erosion.course.task import Scene, Task
 from erosion.gpu.device import headless
-from erosion.gpu.engine import Field
-from erosion.gpu.passes import Array, Pass, format_of
+from erosion.gpu.engine import Field, uploaded
+from erosion.gpu.passes import Array, Pass
 from erosion.gpu.source import ShaderError, Source
 from erosion.gpu.textures import GLEngine
 from erosion.models.scheduling import Desk, UnsettledError
@@ -43,9 +43,8 @@ def _repeat(
         engine = _Counter(headless(), guarded(headless(), sources))
         for scene, engine.budget in scenes:
             engine.passes = 0
-            fields = {name: engine.field(values, format_of(values)) for name, values in scene.fields.items()}
             try:
-                result = schedule(Desk(engine, fields, scene.parameters))
+                result = schedule(Desk(engine, uploaded(engine, scene.fields), scene.parameters))
             except UnsettledError:
                 return [*outcomes, (engine.passes, None)]
             outcomes.append((engine.passes, {name: field.read() for name, field in result.items()}))

@@ -47,8 +47,7 @@ class Expectation:
 
 def expect(task: Task, step: Pass, scene: Scene, wild: bool = False) -> Expectation:
     """A `wild` scene comes from a run, and may lie on a jump in the law by chance. Either side of that is right."""
-    inputs = {name: kind.exact(scene.fields[name]) for name, kind in step.inputs.items()}
-    values = step.reference(inputs, scene.parameters)
+    values = step.reference(scene.fields, scene.parameters)
     for name, kind in step.outputs.items():
         if values[name].shape != (right := kind.dimensions(scene.output_shape(step))):
             raise InputError(f"From {step.name}'s law, {name} has the shape {values[name].shape}. It must be {right}.")

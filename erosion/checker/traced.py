@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 import moderngl
@@ -55,35 +55,22 @@ class Vetted:
         if problems := violations(self.shader, step, compiled):
             raise RuleError(*problems)
 
-    def suspects(self) -> list[Problem]:
+    def suspects(self) -> Iterator[Problem]:
         """Legal, but in a wrong answer it is very likely the cause."""
-        place = self.shader.place
-        private = [
-            v
-            for v in self.shader.variables
-            if v.role == "global" and v.array and not v.qualifiers and not v.initialised
-        ]
+        place, tokens = self.shader.place, self.shader.tokens
+        for at, token in enumerate(tokens[:-1]):
+            if token.text.endswith("=") and tokens[at + 1].text == "(" and parts(tokens, at + 1)[1:]:
+                yield Problem("GLSL has no tuples, and (a, b) is only b. Build a vector by name: vec2(a, b)", place(at))
         unshared = "is not declared shared, so each thread has a copy of its own and sees nobody else's writes."
-        tokens = self.shader.tokens
-        comma = "GLSL has no tuples, and (a, b) is only b. Build a vector by name: vec2(a, b)"
-        tuples = [
-            Problem(comma, place(at))
-            for at, token in enumerate(tokens[:-1])
-            if token.text.endswith("=") and tokens[at + 1].text == "(" and parts(tokens, at + 1)[1:]
-        ]
-        return (
-            tuples
-            + [Problem(f"{v.name} {unshared}", place(v.at)) for v in private]
-            + [
-                Problem(
-                    f"This declares a new {inner.name}, which hides the one on line {place(outer.at).line} "
-                    "and is gone at "
-                    f"the closing brace. To change that one, leave out the word {inner.type}.",
-                    place(inner.at),
-                )
-                for outer, inner in self.shader.hidden()
-            ]
-        )
+        for variable in self.shader.variables:
+            if variable.role == "global" and variable.array and not variable.qualifiers and not variable.initialised:
+                yield Problem(f"{variable.name} {unshared}", place(variable.at))
+        for outer, inner in self.shader.hidden():
+            yield Problem(
+                f"This declares a new {inner.name}, which hides the one on line {place(outer.at).line} and is gone at "
+                f"the closing brace. To change that one, leave out the word {inner.type}.",
+                place(inner.at),
+            )
 
     def notes(self) -> list[Problem]:
         passed = [v for v in self.shader.variables if v.is_image and v.role == "parameter"]

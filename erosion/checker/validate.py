@@ -26,22 +26,24 @@ def with_edits(task: Task, ways: Sequence[Mapping[str, str]], expressions: bool 
 
 
 def validate(checker: Checker, task: Task) -> Iterator[Check]:
-    verdict = checker.check(solution(task))
+    verdict = checker.check(ours := solution(task))
     yield Check("the solution passes", verdict.passed, " ".join(check.message for check in verdict.checks).strip())
     stubs = read_answer(task, task.stub(task.files[0]).parent)
     for name, stub in stubs.files.items():
-        verdict = checker.check(replace(stubs, files={**solution(task).files, name: stub}))
+        verdict = checker.check(replace(stubs, files={**ours.files, name: stub}))
         # The checker passes over an image that is not used, as none is yet in a stub.
-        wrong = _misdeclared(stub.text, solution(task).files[name].text)
+        wrong = _misdeclared(stub.text, ours.files[name].text)
         yield Check(f"the stub {name} compiles and fails", _ran(verdict) and not verdict.passed and not wrong, wrong)
+    unedited = with_edits(task, []).digest
     for mistake in task.mistakes:
         # An edit may break a rule in passing. What matters is that no mistake of its own sort is named wrongly.
         catalogued = {other.id for other in task.mistakes if bool(other.message) == bool(mistake.message)}
         for number, way in enumerate(mistake.edits, 1):
-            if with_edits(task, [way]).digest == with_edits(task, []).digest:
+            mistaken = with_edits(task, [way], expressions=bool(mistake.message))
+            if mistaken.digest == unedited:
                 yield Check(f"{mistake.id} ({number}) is named", False, f"the solution has no {' or '.join(way)}")
                 continue
-            verdict = checker.check(with_edits(task, [way], expressions=bool(mistake.message)))
+            verdict = checker.check(mistaken)
             named = [found.id for found in verdict.mistakes if found.id in catalogued]
             outcome = "it passes" if verdict.passed else f"named as {', '.join(named) or 'nothing'}"
             yield Check(f"{mistake.id} ({number}) is named", not verdict.passed and named == [mistake.id], outcome)

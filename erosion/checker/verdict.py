@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from erosion.gpu.passes import Array
 from erosion.gpu.source import Place
 
+THERE = "is there"
+
 
 @dataclass(frozen=True)
 class Check:
@@ -96,6 +98,11 @@ class Verdict:
     timings: Timings | None = None
     plots: dict[str, list[float]] = field(default_factory=dict)
     frames: list[Array] = field(default_factory=list)
+
+    @classmethod
+    def absent(cls, task: str, why: str) -> "Verdict":
+        """There was no answer to check."""
+        return cls(task, checks=[Check(THERE, False, why)])
 
     @property
     def passed(self) -> bool:

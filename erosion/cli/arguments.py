@@ -95,7 +95,7 @@ def _world(parser: argparse.ArgumentParser, model: str) -> None:
 
 def parse(arguments: list[str]) -> argparse.Namespace:
     root = _Parser(prog="erosion", description="Learn GPU compute by carving a river.", allow_abbrev=False)
-    root.set_defaults(command="learn.begin", uses_worker=False, extra=None, in_workspace=True)
+    root.set_defaults(command="learn.begin", uses_worker=False, extra=None)
     root.add_argument(
         "--version", action="store_const", const="doctor.version", dest="command", help="print the release"
     )
@@ -212,10 +212,6 @@ def parse(arguments: list[str]) -> argparse.Namespace:
         help="step, loop, commands, records, drain, planet, grade or viewer; all if left out",
     )
     bench.add_argument("--json", action="store_true", help="print one JSON document and nothing else")
-
-    # These never run a workspace's task.py, which in a learner's folder is the learner's to change.
-    for name in "grade", "drain", "run", "replay", "view", "doctor", "bench":
-        commands.choices[name].set_defaults(in_workspace=False)
 
     if arguments and not arguments[0].startswith("-") and arguments[0] not in commands.choices:
         raise unknown("command", arguments[0], commands.choices)

@@ -12,7 +12,7 @@ from pathlib import Path
 from erosion.checker.answer import Answer, AnswerFile, MissingAnswerError, read_answer, solution
 from erosion.checker.checker import Checker
 from erosion.checker.shaders import Options
-from erosion.checker.verdict import Check, Verdict
+from erosion.checker.verdict import Verdict
 from erosion.course.catalogue import TASKS, find_tasks, primers
 from erosion.course.task import EXTRA, Task
 from erosion.errors import InputError, unknown
@@ -58,7 +58,7 @@ def check(options: Namespace) -> int:
         except MissingAnswerError as error:
             if len(tasks) == 1:
                 raise
-            verdict = Verdict(task.id, checks=[Check("is there", False, str(error))])
+            verdict = Verdict.absent(task.id, str(error))
         verdicts.append(verdict)
         if not options.json:
             print_verdict(screen, verdict)

@@ -1,6 +1,5 @@
 """What erosion is running on."""
 
-import importlib.metadata
 import os
 import platform
 import sys
@@ -8,6 +7,7 @@ from argparse import Namespace
 
 import numpy as np
 
+from erosion.assets import release
 from erosion.errors import OpenGLError
 from erosion.gpu.device import devices, headless
 from erosion.gpu.textures import GLEngine
@@ -16,15 +16,13 @@ from erosion.report.console import Screen
 
 
 def version(options: Namespace) -> int:
-    print(f"erosion {importlib.metadata.version('erosion')}")
+    print(f"erosion {release()}")
     return 0
 
 
 def doctor(options: Namespace) -> int:
     screen = Screen()
-    screen.say(
-        f"erosion {importlib.metadata.version('erosion')}, Python {platform.python_version()}, {platform.platform()}"
-    )
+    screen.say(f"erosion {release()}, Python {platform.python_version()}, {platform.platform()}")
     device = headless()
     screen.say(f"Renderer: {device.renderer}", "bold")
     screen.say(f"OpenGL {device.version}; grids up to {device.largest_side} a side")

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from rich.progress import track
 
+from erosion.assets import release
 from erosion.checker.answer import solution
 from erosion.course.catalogue import TASKS, find_tasks
 from erosion.course.task import Task
@@ -20,10 +21,9 @@ from erosion.grading.book import Book, Entry, forget_others, merged, seed_for
 from erosion.grading.reports import Results
 from erosion.report.console import Screen, shown
 from erosion.runs.folder import claimed
-from erosion.runs.plan import release
 
 _MOST_JOBS = 16
-"""By default. Each takes about half a GB."""
+"""By default, since each has two processes with OpenGL of their own."""
 
 
 def grade(options: Namespace) -> int:

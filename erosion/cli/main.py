@@ -63,7 +63,8 @@ def _run(arguments: list[str]) -> int:
             options.worker = stack.enter_context(Worker())
         module, function = options.command.split(".")
         command = getattr(importlib.import_module(f"erosion.cli.{module}"), function)
-        if options.extra or (options.in_workspace and module != "doctor"):
+        # Only a learner's own commands run a workspace's task.py, which is the learner's to change.
+        if options.extra or module in ("learn", "check"):
             _load_extra(options)
         gc.freeze()  # What has been imported stays, so neither a collection nor the exit need look through it.
         status: int = command(options)

@@ -1,12 +1,10 @@
 """The lakes chapter."""
 
-from collections.abc import Mapping
-
 import numpy as np
 
 from erosion.course import lakes_scenes as scenes
 from erosion.course import serial
-from erosion.course.task import Chapter, Finale, Keyword, Property, Repetition, Scene, Task
+from erosion.course.task import Chapter, Finale, Keyword, Outputs, Property, Repetition, Scene, Task
 from erosion.gpu.passes import Array
 from erosion.models.drainage import laws as drainage
 from erosion.models.drainage.network import network, slopes, upstream
@@ -15,8 +13,6 @@ from erosion.models.grids import ALONE, at, numbered
 from erosion.models.lakes import laws, schedule
 from erosion.models.lakes.model import LakesModel
 from erosion.models.scheduling import Desk, capped
-
-Outputs = Mapping[str, Array]
 
 
 def _first(wrong: Array) -> list[tuple[int, int]]:

@@ -2,13 +2,12 @@
 
 import json
 from collections import Counter
-from collections.abc import Mapping
 from itertools import zip_longest
 
 import numpy as np
 
 from erosion.course.scenes import SHAPES
-from erosion.course.task import Chapter, Finale, Played, Property, Repetition, Scene, Task, Thrift
+from erosion.course.task import Chapter, Finale, Outputs, Played, Property, Repetition, Scene, Task, Thrift
 from erosion.gpu.engine import NumpyEngine
 from erosion.gpu.passes import Array, Shape
 from erosion.models.grids import ALONE, WALLED, numbered
@@ -43,7 +42,7 @@ def crowds(seed: int) -> list[Scene]:
     ]
 
 
-def _astray(scene: Scene, got: Mapping[str, Array]) -> str:
+def _astray(scene: Scene, got: Outputs) -> str:
     before, after = (Counter(who[who != 0].tolist()) for who in (scene.fields["who"], got["next_who"]))
     for number in after - before:
         return f"{number} is in {after[number]} cells" if number in before else f"{number} appears from nowhere"

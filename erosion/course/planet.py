@@ -1,11 +1,9 @@
 """The planet chapter."""
 
-from collections.abc import Mapping
-
 import numpy as np
 
 from erosion.course import planet_scenes as scenes
-from erosion.course.task import Chapter, Conservation, Finale, Property, Repetition, Scene, Task, Thrift
+from erosion.course.task import Chapter, Conservation, Finale, Outputs, Property, Repetition, Scene, Task, Thrift
 from erosion.gpu.passes import Array
 from erosion.models.grids import ALONE
 from erosion.models.planet import currents as ocean
@@ -17,8 +15,6 @@ from erosion.models.planet import rain as vapour
 from erosion.models.planet import wind as air
 from erosion.models.planet.hexes import HEXES
 from erosion.models.planet.model import PlanetModel
-
-Outputs = Mapping[str, Array]
 
 
 def _unexplained(what: str, before: Array, after: Array) -> str:

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 
 from erosion.course.task import Scene
-from erosion.gpu.engine import NumpyEngine
-from erosion.gpu.passes import Shape, format_of
+from erosion.gpu.engine import NumpyEngine, uploaded
+from erosion.gpu.passes import Shape
 from erosion.models.scheduling import Desk
 
 SHAPES: dict[str, Shape] = {
@@ -22,5 +22,5 @@ SHAPES: dict[str, Shape] = {
 def through(scene: Scene, loop: Callable[[Desk], Desk]) -> Scene:
     """With all that a loop of reference passes leaves."""
     engine = NumpyEngine()
-    fields = {name: engine.field(values, format_of(values)) for name, values in scene.fields.items()}
-    return scene.changed({name: field.read() for name, field in loop(Desk(engine, fields, scene.parameters)).items()})
+    desk = loop(Desk(engine, uploaded(engine, scene.fields), scene.parameters))
+    return scene.changed({name: field.read() for name, field in desk.items()})

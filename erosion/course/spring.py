@@ -1,11 +1,9 @@
 """The spring chapter."""
 
-from collections.abc import Mapping
-
 import numpy as np
 
 from erosion.course.scenes import SHAPES
-from erosion.course.task import Chapter, Conservation, Finale, Played, Property, Repetition, Scene, Task
+from erosion.course.task import Chapter, Conservation, Finale, Outputs, Played, Property, Repetition, Scene, Task
 from erosion.gpu.passes import Array, Shape
 from erosion.models.grids import ALONE, WALLED
 from erosion.models.recipe import Recipe
@@ -53,14 +51,14 @@ def scenes(seed: int) -> list[Scene]:
     ]
 
 
-def _overdrawn(scene: Scene, got: Mapping[str, Array]) -> str:
+def _overdrawn(scene: Scene, got: Outputs) -> str:
     film, given = scene.fields["film"], got["gifts"].sum(2, dtype="f8")
     for y, x in np.argwhere(given > 1.0001 * film)[:1]:
         return f"cell ({x}, {y}) gives away {given[y, x]:.4g} and holds only {film[y, x]:.4g}"
     return ""
 
 
-def _leaks(scene: Scene, got: Mapping[str, Array]) -> str:
+def _leaks(scene: Scene, got: Outputs) -> str:
     walls = np.moveaxis(WALLED.around(scene.fields["kind"], ROCK) == ROCK, 0, 2)
     for y, x, way in np.argwhere(walls & (got["gifts"] > 0))[:1]:
         return f"cell ({x}, {y}) gives {got['gifts'][y, x, way]:.4g} to the wall on its {list(WALLED.steps)[way]} side"
@@ -75,7 +73,7 @@ def sums(seed: int) -> list[Scene]:
     return [Scene.of(name, {"amounts": amounts}) for name, amounts in {"counting": counting, **drawn}.items()]
 
 
-def _total_changed(scene: Scene, got: Mapping[str, Array]) -> str:
+def _total_changed(scene: Scene, got: Outputs) -> str:
     amounts = scene.fields["amounts"]
     before, after = amounts.sum((0, 1), dtype="f8"), got["next_amounts"].sum((0, 1), dtype="f8")
     for channel in np.flatnonzero(~(np.abs(after - before) <= 1e-5 * np.abs(amounts).sum((0, 1))))[:1]:

@@ -17,6 +17,8 @@ from erosion.gpu.source import read_text
 from erosion.models.grids import FOUR, Grid
 from erosion.models.scheduling import Desk
 
+Outputs = Mapping[str, Array]
+"""What a pass wrote, by name."""
 EXTRA = "extra"
 """The chapter of a teacher's own tasks, and the folder in which a workspace keeps them."""
 
@@ -95,7 +97,7 @@ class Property:
 
     name: str
     step: Pass
-    broken: Callable[[Scene, Mapping[str, Array]], str]
+    broken: Callable[[Scene, Outputs], str]
     """What is wrong, as a clause, or "" if nothing is."""
     mistake: str = ""
     """The id of the mistake that this shows, if no output can."""

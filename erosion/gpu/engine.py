@@ -6,7 +6,7 @@ from typing import Protocol
 
 import numpy as np
 
-from erosion.gpu.passes import R32F, Array, Format, Pass, Shape, shape_of
+from erosion.gpu.passes import R32F, Array, Format, Pass, Shape, format_of, shape_of
 
 
 class Field(Protocol):
@@ -78,3 +78,8 @@ class NumpyEngine:
 
     def trim(self) -> None:
         """Numpy keeps none."""
+
+
+def uploaded(engine: Engine, arrays: Mapping[str, Array]) -> dict[str, Field]:
+    """Each in the format that its type and its channels imply."""
+    return {name: engine.field(values, format_of(values)) for name, values in arrays.items()}

@@ -10,7 +10,7 @@ from erosion.checker.answer import Answer, MissingAnswerError, essence, solution
 from erosion.checker.checker import Checker
 from erosion.checker.limits import limit_memory
 from erosion.checker.shaders import Options
-from erosion.checker.verdict import Check, Verdict
+from erosion.checker.verdict import THERE, Check, Verdict
 from erosion.checker.worker import Worker
 from erosion.course.catalogue import add_tasks, find_task
 from erosion.course.task import Task
@@ -18,7 +18,7 @@ from erosion.grading.answers import Answers
 from erosion.report.html import as_html
 from erosion.report.machine import explanation
 
-NOT_STARTED, THERE = "not started", "is there"
+NOT_STARTED = "not started"
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class Marker:
         if extra:
             add_tasks(extra)
         os.chdir(scratch)  # Where a Python answer's own files land.
-        self._tasks = [find_task(name) for name in tasks]
+        self._ours = {task: _fingerprint(solution(task)) for task in map(find_task, tasks)}
         self._checker = Checker(Worker(), Options(seed))
         self._checker.worker.renderer()
 
@@ -53,25 +53,27 @@ class Marker:
                     return theirs
             return solution(task)
 
-        for task in self._tasks:
+        for task, ours in self._ours.items():
             try:
                 answer = answers.read(task)
                 self._checker.worker.call(limit_memory)
-                verdict, fingerprint = (
-                    self._checker.check(answer, earlier),
-                    "" if answer.untouched else _fingerprint(answer),
-                )
+                verdict = self._checker.check(answer, earlier)
+                fingerprint = "" if answer.untouched else _fingerprint(answer)
             except MissingAnswerError as error:
-                verdict, fingerprint = Verdict(task.id, checks=[Check(THERE, False, str(error))]), ""
+                verdict, fingerprint = Verdict.absent(task.id, str(error)), ""
             except (MemoryError, RecursionError, ValueError, LookupError, TypeError, AttributeError) as error:
                 # Whatever a learner's Python has sent back in place of its results, it costs only this mark.
                 self._checker.worker.restart()
                 broken = Check("finishes", False, f"It could not be checked ({error!r}).")
                 verdict, fingerprint = Verdict(task.id, checks=[broken], cut_short=True), ""
             verdicts.append(verdict := _from_root(verdict, answers.root))
-            ours = fingerprint == _fingerprint(solution(task))
             marks[task.id] = Mark(
-                verdict.passed, explanation(verdict), _mistakes(verdict), fingerprint, ours, verdict.cut_short
+                verdict.passed,
+                explanation(verdict),
+                _mistakes(verdict),
+                fingerprint,
+                fingerprint == ours,
+                verdict.cut_short,
             )
         return marks, as_html(self._checker.worker.renderer(), verdicts)
 

@@ -6,10 +6,10 @@ import json
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
-from erosion.checker.verdict import Check, Verdict
+from erosion.checker.verdict import Verdict
 from erosion.files import write_atomically
 from erosion.grading.book import Book, Entry
-from erosion.grading.marker import NOT_STARTED, THERE, Mark
+from erosion.grading.marker import NOT_STARTED, Mark
 from erosion.report.console import harmless
 from erosion.report.html import as_html, render
 from erosion.report.machine import as_junit
@@ -82,7 +82,7 @@ class Results:
         for row in self.rows:
             write_atomically(self.book.feedback(row.entry) / "results.json", self._gradescope(row))
             if not row.marks:
-                verdicts = [Verdict(task, checks=[Check(THERE, False, row.explanation(task))]) for task in weights]
+                verdicts = [Verdict.absent(task, row.explanation(task)) for task in weights]
                 write_atomically(self.book.feedback(row.entry) / "index.html", as_html("", verdicts))
         outcomes = {
             task: Counter(

@@ -41,8 +41,9 @@ def _is_one_learners(top: Path) -> bool:
     """A workspace, a part of one, or nothing but loose answers with no author's name on them."""
     if _is_workspace(top):
         return True
-    named = [recognised(path.name) for _, path in answers_below(top) if path.parent == top]
-    return len(named) == len(list(answers_below(top))) > 0 and not any(each and each[1] for each in named)
+    paths = [path for _, path in answers_below(top)]
+    authored = any((found := recognised(path.name)) and found[1] for path in paths)
+    return {path.parent for path in paths} == {top} and not authored
 
 
 def _is_workspace(folder: Path) -> bool:

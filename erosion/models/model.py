@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from typing import Any, ClassVar, Self
 
 from erosion.errors import InputError
-from erosion.gpu.engine import Engine, Field
-from erosion.gpu.passes import Array, Pass, Shape, format_of, shape_of
+from erosion.gpu.engine import Engine, Field, uploaded
+from erosion.gpu.passes import Array, Pass, Shape, shape_of
 from erosion.models.display import CellReport, Chart, Lens, Look, Scenery
 from erosion.models.parameters import Parameter
 from erosion.terrain.ground import World
@@ -129,8 +129,7 @@ class Model(ABC):
         return Snapshot({name: f.read() for name, f in self.state.fields.items()}, self.state.steps, self.state.tallies)
 
     def restore(self, snapshot: Snapshot) -> None:
-        fields = {name: self.engine.field(values, format_of(values)) for name, values in snapshot.arrays.items()}
-        self.state = State(fields, snapshot.steps, snapshot.tallies)
+        self.state = State(uploaded(self.engine, snapshot.arrays), snapshot.steps, snapshot.tallies)
 
     @abstractmethod
     def field(self, name: str) -> Field:

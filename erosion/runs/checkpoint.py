@@ -65,7 +65,7 @@ class Checkpoint:
         steps = found.snapshot.steps
         if not whole:
             raise DamagedError(f"{path} is damaged: its fields do not give its digest", steps)
-        chain = {event["t"]: event.get("sha256") for event in events.read(folder) if event["ev"] == "digest"}
+        chain = events.digests(folder)
         earlier = chain.get(max((step for step in chain if step < steps), default=-1), "")
         if (earlier, chain.get(steps, found.digest)) != (found.previous, found.digest):
             raise DamagedError(f"{path} does not match the log's digest, so it is damaged or from another run", steps)

@@ -42,7 +42,12 @@ def lines(folder: Path) -> Iterator[Event | None]:
 
 
 def read(folder: Path) -> Iterator[Event]:
-    return filter(None, lines(folder))
+    """Nothing, if there is no log yet."""
+    return filter(None, lines(folder) if (folder / NAME).exists() else ())
+
+
+def digests(folder: Path) -> dict[int, Any]:
+    return {event["t"]: event.get("sha256") for event in read(folder) if event["ev"] == "digest"}
 
 
 def measured(folder: Path, kind: str, steps: Container[int], last: int, latest: Any) -> dict[int, Any]:

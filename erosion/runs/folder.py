@@ -79,7 +79,7 @@ def refuse_taken(folder: Path, resuming: bool) -> None:
 
 def set_aside(folder: Path) -> None:
     """An earlier run is kept, in a folder of its own, until the one that replaces it has finished."""
-    ends = [event for event in events.read(folder) if event["ev"] == "end"] if (folder / events.NAME).exists() else []
+    ends = [event for event in events.read(folder) if event["ev"] == "end"]
     drawn = {f"masks/{name}.png" for end in ends for name in end.get("white", ())}
     drawn |= {name for end in ends for name in end.get("lenses", ())}
     # People may keep files of their own here, so only those that a run has made are moved.

@@ -1,7 +1,6 @@
 """What a run is to do, and how its folder keeps that: in the start line, and in inputs.npz."""
 
 import hashlib
-import importlib.metadata
 import json
 from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass, field, replace
@@ -10,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from erosion.assets import release
 from erosion.checker.traced import guarded
 from erosion.errors import InputError
 from erosion.gpu.device import headless
@@ -28,10 +28,6 @@ from erosion.terrain.heightmap import Georeference, HeightMap
 INPUTS = "inputs.npz"
 CHECKPOINT_EVERY = 1000
 _NUMPY = "numpy, in float64"
-
-
-def release() -> str:
-    return importlib.metadata.version("erosion")
 
 
 def _checksum(start: Event) -> str:
@@ -139,7 +135,7 @@ class Record:
     def of(cls, folder: Path, terrain: HeightMap | None = None) -> "Record | None":
         """None if no run has begun there. `terrain` is for a run that did not keep its own."""
         starts, reached = [], 0
-        for event in events.read(folder) if (folder / events.NAME).exists() else ():
+        for event in events.read(folder):
             reached = max(reached, event["t"])
             if event["ev"] == "start":
                 starts.append(event)

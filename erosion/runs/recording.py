@@ -17,10 +17,10 @@ class Recording:
 
     def __init__(self, stepping: Stepping, folder: Path) -> None:
         self.stepping, self.plan, self.folder = stepping, stepping.plan, folder
-        begun = (folder / events.NAME).exists() and any(events.read(folder))
+        begun = any(events.read(folder))
         self._resumed = Checkpoint.load(folder) if begun else None
         self.digest = ""
-        chain = {e["t"]: e.get("sha256") for e in events.read(folder) if e["ev"] == "digest"} if begun else {}
+        chain = events.digests(folder)
         self._unscheduled = {step for step in chain if step % self.plan.checkpoint}
         """Steps that are in the chain because the run once ended there."""
         same_driver = chain and next(events.read(folder)).get("renderer") == self.plan.renderer

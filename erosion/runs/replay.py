@@ -8,10 +8,11 @@ from itertools import groupby, zip_longest
 from pathlib import Path
 from typing import Any
 
+from erosion.assets import release
 from erosion.gpu.device import headless
 from erosion.models.model import Event, Ledger
 from erosion.runs import checkpoint, events
-from erosion.runs.plan import Record, release
+from erosion.runs.plan import Record
 from erosion.runs.stepping import Stepping
 
 _SAME_DRIVER, _OTHER_DRIVER = 1e-6, 0.02

@@ -114,20 +114,9 @@ class Panel:
 def _ledger(ledger: Ledger) -> None:
     imgui.separator_text("Ledger")
     columns = next(iter(ledger.values()), {})
-    table(
-        "ledger",
-        ["", *ledger],
-        [
-            [
-                name,
-                *(
-                    f"{row[name]:.{2 if name == 'residual' else 7 if len(ledger) < 3 else 4}g}"
-                    for row in ledger.values()
-                ),
-            ]
-            for name in columns
-        ],
-    )
+    digits = dict.fromkeys(columns, 7 if len(ledger) < 3 else 4) | {"residual": 2}
+    rows = [[name, *(f"{row[name]:.{digits[name]}g}" for row in ledger.values())] for name in columns]
+    table("ledger", ["", *ledger], rows)
 
 
 def table(name: str, heading: list[str], rows: list[list[str]]) -> None:

@@ -17,7 +17,7 @@ from erosion.models.model import Ledger, Model, Reader, State, account
 from erosion.models.parameters import Parameter
 from erosion.models.reduce import summarise
 from erosion.models.scheduling import Desk
-from erosion.models.spring.laws import add_up
+from erosion.models.spring.laws import totals
 from erosion.terrain.ground import World
 from erosion.terrain.read import read_mask
 
@@ -35,22 +35,19 @@ class LakesModel(Model):
         Parameter("spells", 0.6, "how much wetter or drier a run of years can be", 0, 1, slider=1),
         Parameter("storm", 0.1, "the metres that fall on each of a storm's two days", 0, 10, slider=0.4),
         Parameter("warmth", 10, "the mean temperature on the lowest ground, in degrees C", -40, 50, slider=30),
-        Parameter("melt_rate", 0.003, (
-            "the metres that melt in a day, for each degree "
-            "above freezing"
-        ), 0, 1, slider=0.01),
-        Parameter("soil_cut", 0.01, (
-            "the metres of soil cut in a step, for each unit of "
-            "stream power"
-        ), 0, 1000, slider=0.2),
+        Parameter(
+            "melt_rate", 0.003, "the metres that melt in a day, for each degree above freezing", 0, 1, slider=0.01
+        ),
+        Parameter(
+            "soil_cut", 0.01, "the metres of soil cut in a step, for each unit of stream power", 0, 1000, slider=0.2
+        ),
         Parameter("rock_cut", 1e-4, "the same for rock", 0, 1000, slider=0.02),
-        Parameter("stream", 2, (
-            "the usual flow, in cell-metres a month, from which a cell "
-            "is a stream"
-        ), 1e-6, 1e9, slider=20),
+        Parameter(
+            "stream", 2, "the usual flow, in cell-metres a month, from which a cell is a stream", 1e-6, 1e9, slider=20
+        ),
         Parameter("soil", 1, "the metres of soil at the start", 0, 1000),
         Parameter("spacing", 30, "the metres from one cell to the next", 0.001, 1e6),
-    )  # fmt: skip
+    )
     default_steps = 240
     default_every = 6
     taught = (
@@ -105,15 +102,11 @@ class LakesModel(Model):
             days, ends = parts[storms], storms == len(parts) - 1
             desk = self._desk()
             # Heights are centred on 0, and the lowest ground is what `warmth` is for.
-            forecast = calendar.forecast(self.world.seed, days, self.values) - [
-                0,
-                laws.LAPSE * self.ground.relief / 2,
-                0,
-                0,
-            ]
+            forecast = calendar.forecast(self.world.seed, days, self.values)
+            forecast[..., 1] -= laws.LAPSE * self.ground.relief / 2
             desk["days"] = self.engine.field(forecast, RGBA32F)
             desk.settings = {**desk.settings, "months": len(days) / calendar.MONTH}
-            fallen, dried, drained, silt = add_up(schedule.step(desk))["amounts"].read()[0, 0].tolist()
+            fallen, dried, drained, silt = totals(schedule.step(desk))
             year = {f"rain {month // _MONTHS}": fallen}
             if ends and month % _MONTHS == _DRIEST:
                 year[f"lakes {month // _MONTHS}"] = summarise(self.engine, desk["depth"]).total

@@ -49,9 +49,8 @@ def _plain(desk: Desk) -> Array:
     """The flood plain is the ground that is not far above the first stream on its way down."""
     recess, room, level = _recess(desk), desk["room"].read(), desk["level"].read()
     stops = np.where((recess > 0) | (room > 0), numbered(room.shape), desk["receiver"].read())
-    first = downstream(Desk(desk.engine, {"label": desk.engine.field(stops, R32I), "highest": desk["level"]}))[
-        "label"
-    ].read()
+    paths = Desk(desk.engine, {"label": desk.engine.field(stops, R32I), "highest": desk["level"]})
+    first = downstream(paths)["label"].read()
     floods = level - at(level, first) < _FLOOD * at(recess, first)
     return np.select([recess > 0, desk["depth"].read() > 0.01, room > 0, floods], [2, 4, 3, 1], 0)
 

@@ -36,6 +36,11 @@ def latitude(shape: tuple[int, ...]) -> Array:
     return np.broadcast_to(90 - 180 * (np.arange(shape[0])[:, None] + 0.5) / shape[0], shape[:2])
 
 
+def area(shape: tuple[int, ...]) -> Array:
+    """The ground that each hex stands for, as a share of what one on the equator does."""
+    return np.asarray(np.cos(np.radians(latitude(shape))))
+
+
 def summer(degrees: Array, season: int) -> Array:
     """1 in the hemisphere that has it, 0 in the other, and a half at an equinox."""
     return np.asarray(0.5 + 0.5 * season * np.sign(degrees))

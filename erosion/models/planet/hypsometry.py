@@ -6,7 +6,7 @@ from typing import Annotated
 import numpy as np
 
 from erosion.gpu.passes import Array, Real, Whole, gather
-from erosion.models.planet.hexes import bell, latitude
+from erosion.models.planet.hexes import area, bell
 from erosion.models.scheduling import Desk
 
 THRESHOLDS = 1024
@@ -41,8 +41,8 @@ def tally(raw: Real, *, low: float, gap: float) -> Annotated[Whole, "counts"]:
 @gather("shaders/planet/stack.glsl", resize=lambda shape: (1, shape[1]))
 def stack(counts: Whole, *, columns: int) -> Annotated[Real, "shares"]:
     """A row nearer to a pole stands for less ground."""
-    area = np.cos(np.radians(latitude(counts.shape)))
-    return np.asarray((counts * area).sum(0, keepdims=True) / area.sum(0) / columns)
+    ground = area(counts.shape)
+    return np.asarray((counts * ground).sum(0, keepdims=True) / ground.sum(0) / columns)
 
 
 @gather("solutions/06_planet/04_hypsometry/remap.glsl")

@@ -148,13 +148,13 @@ class PlanetModel(Model):
 
     def readings(self) -> dict[str, float]:
         height = self.state.fields["height"].read()
-        land = np.average(height > 0, weights=np.cos(np.radians(hexes.latitude(self.shape))))
+        land = np.average(height > 0, weights=hexes.area(self.shape))
         return {"land, per cent": 100 * float(land), "highest peak, m": 1000 * float(height.max())}
 
     def sketch(self) -> str:
         if self.state.steps < self.default_steps:
             return ""
-        classes, area = self.array("koppen"), np.cos(np.radians(hexes.latitude(self.shape)))
+        classes, area = self.array("koppen"), hexes.area(self.shape)
         letters = np.array([name[0] for name in koppen.CLASSES])[classes]
         shares = (
             f"{letter} {area[(letters == letter) & (classes >= 0)].sum() / (area[classes >= 0].sum() or 1):.0%}"

@@ -57,3 +57,8 @@ def add_up(desk: Desk) -> Desk:
     while desk["amounts"].shape != (1, 1):
         desk.run(halve)
     return desk
+
+
+def totals(desk: Desk) -> list[float]:
+    """Of each channel of `amounts`."""
+    return [float(total) for total in add_up(desk)["amounts"].read()[0, 0]]

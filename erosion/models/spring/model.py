@@ -10,7 +10,7 @@ from erosion.gpu.engine import Engine, Field
 from erosion.gpu.passes import R32I, RGBA32F, Array, Shape
 from erosion.models import painting
 from erosion.models.display import CellReport, Lens, Look, Scenery
-from erosion.models.grids import WALLED
+from erosion.models.grids import WALLED, numbered
 from erosion.models.model import Ledger, Model, State, account
 from erosion.models.parameters import Parameter
 from erosion.models.scheduling import Desk
@@ -82,8 +82,7 @@ class SpringModel(Model):
             self.state = self.state.after(1, desk.kept(self.state.fields), added=self.values["rate"] * running)
 
     def _totals(self, amounts: Field | None = None) -> list[float]:
-        summed = laws.add_up(Desk(self.engine, {"amounts": amounts or self.state.fields["amounts"]}))["amounts"]
-        return [float(total) for total in summed.read()[0, 0]]
+        return laws.totals(Desk(self.engine, {"amounts": amounts or self.state.fields["amounts"]}))
 
     def ledger(self) -> Ledger:
         film, soil, gone, _ = self._totals()
@@ -124,7 +123,7 @@ class SpringModel(Model):
         colours = painting.blend(colours, "#5f9440", 0.9 * np.sqrt(np.maximum(damp, 0)))
         water = painting.ramp(film, {0: "#8fd0e0", 0.4: "#3c8fc4", 3: "#12397e"})
         colours = painting.blend(colours, water, np.sqrt(np.maximum(film, 0) / 0.3))
-        spring = np.arange(film.size).reshape(self.shape) == self._source
+        spring = numbered(self.shape) == self._source
         return painting.tiled(painting.blend(colours, "#57585c", self._kind == laws.ROCK), {"#ffffff": (spring, 0.2)})
 
     def scenery(self) -> Scenery:
@@ -152,13 +151,10 @@ class SpringModel(Model):
             "soil": near["soil"][1, 1],
             "soil in a root's reach": near["soil"][1, 1] + WALLED.around(near["soil"])[on_map, 1, 1].sum(),
         }
+        still = "not yet" if first else "never wet"
         site: dict[str, float | str] = {
             "reach first wet at tick": first or "never",
-            "reach ran dry at tick": latest + 1
-            if 0 < latest < self.state.steps
-            else "not yet"
-            if first
-            else "never wet",
+            "reach ran dry at tick": latest + 1 if 0 < latest < self.state.steps else still,
         }
         exchanges = {"given": tuple(given.tolist()), "taken": tuple(taken.tolist())}
         measured = {name: float(value) for name, value in values.items()}
