@@ -156,3 +156,18 @@ def test_pow_of_a_negative_number_gets_a_note(checker):
     for base, noted in ("-fall", True), ("fall", False):
         verdict = checker.check(answer("drop-total", solution_text("drop-total", ("fall * fall", f"pow({base}, 2.0)"))))
         assert any("pow is undefined" in note.message for note in verdict.notes) == noted
+
+
+@pytest.mark.parametrize(
+    ("task", "text", "words"),
+    [
+        ("drop-total", solution_text("drop-total", ("vec4(total)", "vec4(total += (1.0, 2.0))")), "(a, b) is only b"),
+        ("drop-total", solution_text("drop-total", ("total = 0.0;", "total = 0.0, s[2] = [1.0, 2.0];")), "float[3]("),
+        ("ping-pong", solution_text("ping-pong").encode("utf-16"), "not UTF-8"),
+    ],
+    ids=["tuple", "list", "utf-16"],
+)
+def test_a_tuple_a_list_and_python_in_utf_16_are_each_named(checker, task, text, words):
+    verdict = checker.check(answer(task, text))
+    assert not verdict.passed
+    assert any(words in check.message for check in verdict.checks + verdict.notes)
